@@ -1,0 +1,5 @@
+//go:build !windows
+
+package diag
+
+func enableEscapes(uintptr) (restore func(), ok bool) { return nil, true }

@@ -1,0 +1,34 @@
+package diag
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Signals takes over SIGINT, SIGTERM and SIGHUP (on Windows, Ctrl+C, Ctrl+Break
+// and a closing console) for the rest of the process, and returns the channel to
+// give to a [Guard]. It also stops SIGPIPE from killing the process.
+func Signals() <-chan os.Signal {
+	// Unlike signal.Ignore, this is not inherited by child processes.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	wanted := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup
+		wanted = append(wanted, syscall.SIGHUP)
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, wanted...)
+	return signals
+}
+
+func describeSignal(sig os.Signal) (summary string, status int) {
+	number, ok := sig.(syscall.Signal)
+	switch {
+	case !ok || number == syscall.SIGINT:
+		return "interrupted before the work was done", StatusInterrupted
+	case number == syscall.SIGTERM:
+		return "terminated before the work was done", StatusTerminated
+	}
+	return "stopped by a signal (" + sig.String() + ") before the work was done", 128 + int(number)
+}
