@@ -1,0 +1,211 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/sniff"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// quotedPlan shows that a JSON string holds a document.
+const quotedPlan = `\"format_version\"`
+
+// document is a plan in a log, or something that stands where one should be.
+type document struct {
+	data            []byte
+	line, nthOnLine int
+	unit            string
+	// embedded is set if data was a field of another object, such as a structured log line.
+	embedded bool
+	err      error
+}
+
+// logScanner finds the "show -json" documents in text.
+type logScanner struct {
+	text     []byte
+	maxDepth int
+
+	documents            []document
+	hasPlan, skippedText bool
+
+	at             int // everything before this is dealt with
+	lines, counted int // line ends in text[:counted]
+	// inWreck is set from a broken document to the next plan: what lies between is its remains.
+	inWreck bool
+}
+
+func (s *logScanner) scan() error {
+	// Broken objects are scanned again from inside, which must not take quadratic time.
+	work := 16*len(s.text) + 1<<20
+	for from := 0; ; {
+		brace := bytes.IndexByte(s.text[from:], '{')
+		if brace < 0 {
+			break
+		}
+		next, scanned, err := s.candidate(from, from+brace)
+		if err != nil {
+			return err
+		}
+		if work -= scanned; work < 0 {
+			return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: "text with too much broken JSON to search"}
+		}
+		from = next
+	}
+	s.skipTo(len(s.text))
+	s.checkArrayEnds()
+	return nil
+}
+
+// candidate looks at the brace at start, the first since from. It returns where
+// to go on and how many bytes it read.
+func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
+	prefix := s.text[from:start]
+	prefix = prefix[bytes.LastIndexByte(prefix, '\n')+1:]
+	data := s.text[start:]
+	object, broken := sniff.Scan(data, s.maxDepth)
+	size := object.End
+	if errors.Is(broken, sniff.ErrSyntax) && len(object.Fields) == 0 && len(prefix) > 0 {
+		if bare, end := withoutLinePrefixes(data, len(prefix)); bare != nil {
+			data, size = bare, end
+			object, broken = sniff.Scan(data, s.maxDepth)
+			s.skippedText = s.skippedText || broken == nil
+		}
+	}
+	// A broken document may have swallowed the lines after it, a good document among them.
+	resume := start + max(1, lineLength(s.text[start:start+size]))
+
+	switch {
+	case errors.Is(broken, sniff.ErrTooDeep):
+		return 0, 0, broken
+	case containsAny(prefix, "::debug::", "##[debug]", "::set-output "): // a wrapper repeats its output
+		s.skipTo(start)
+		s.at = resume + lineLength(s.text[resume:])
+		if broken == nil {
+			s.at = max(s.at, start+size)
+		}
+		return s.at, size, nil
+	case broken == nil:
+		s.whole(start, start+size, data[:object.End], object, prefix)
+		return start + size, size, nil
+	case object.MayBePlan() || isStub(data[:object.End]) || containsAny(data[:object.End], quotedPlan):
+		s.skipTo(start)
+		s.wreck(start, broken)
+		s.at = resume
+	}
+	return resume, size, nil
+}
+
+func (s *logScanner) whole(start, end int, data []byte, object sniff.Object, prefix []byte) {
+	var found []document
+	switch {
+	case object.IsPlan():
+		found = []document{{data: data, unit: unitInPrefix(prefix)}}
+	case object.MayBePlan() || object.Has("format_version", "lineage", "encryption_version", "remote_plan_format"):
+		if !s.inWreck {
+			found = []document{{data: data, err: planfile.Recognize(data)}}
+		}
+	default:
+		for _, field := range object.Fields {
+			if field.Value[0] == '"' && containsAny(field.Value, quotedPlan) {
+				found = append(found, document{data: []byte(object.Text(field.Key)), embedded: true})
+			} else if field.Value[0] == '{' && containsAny(field.Value, `"planned_values":`) {
+				found = append(found, document{data: field.Value, embedded: true})
+			}
+		}
+	}
+	if len(found) == 0 {
+		// It counts as skipped text, but a plan's keys deep inside it are no sign of damage.
+		s.skipTo(start)
+		s.skippedText, s.at = true, end
+		return
+	}
+	s.skipTo(start)
+	for _, doc := range found {
+		s.add(start, doc)
+		if doc.err == nil && !doc.embedded {
+			s.hasPlan, s.inWreck = true, false
+		}
+	}
+	s.at = end
+}
+
+// skipTo passes over text between documents, where the keys of a plan can only be
+// what is left of one that lost its beginning.
+func (s *logScanner) skipTo(end int) {
+	gap := s.text[s.at:end]
+	if len(bytes.Trim(gap, "[], \t\r\n")) > 0 {
+		s.skippedText = true
+		if !s.inWreck && containsAny(gap, `"planned_values":`, `"resource_changes":`, `"prior_state":`, `"applyable":`, `"errored":`) {
+			s.wreck(end, sniff.ErrTruncated)
+		}
+	}
+	s.at = end
+}
+
+// checkArrayEnds notices an array of plans that was cut between two of them.
+func (s *logScanner) checkArrayEnds() {
+	rest, isArray := bytes.CutPrefix(bytes.TrimSpace(s.text), []byte("["))
+	if isArray && s.hasPlan && !s.skippedText && !s.inWreck && !bytes.HasSuffix(rest, []byte("]")) {
+		s.wreck(len(s.text), sniff.ErrTruncated)
+	}
+}
+
+func (s *logScanner) wreck(start int, why error) {
+	err := &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: `a "show -json" document that is truncated or has other text mixed into it`}
+	if errors.Is(why, sniff.ErrTruncated) {
+		err = &planfile.NotPlanError{Kind: planfile.ContentTruncated, Description: `a truncated "show -json" document`}
+	}
+	s.add(start, document{err: err})
+	s.inWreck = true
+}
+
+func (s *logScanner) add(start int, doc document) {
+	s.lines += bytes.Count(s.text[s.counted:start], []byte("\n"))
+	s.counted = start
+	doc.line, doc.nthOnLine = s.lines+1, 1
+	if n := len(s.documents); n > 0 && s.documents[n-1].line == doc.line {
+		doc.nthOnLine = s.documents[n-1].nthOnLine + 1
+	}
+	s.documents = append(s.documents, doc)
+}
+
+// isStub reports whether a document was cut inside its first key.
+func isStub(data []byte) bool {
+	const firstKey = `"format_version"`
+	key := bytes.TrimSpace(data[1:])
+	return len(key) > 0 && bytes.HasPrefix([]byte(firstKey), key)
+}
+
+func lineLength(text []byte) int {
+	if n := bytes.IndexByte(text, '\n'); n >= 0 {
+		return n
+	}
+	return len(text)
+}
+
+// unitInPrefix returns the unit in Terragrunt's "10:00:00.000 STDOUT [live/vpc] terraform: ".
+func unitInPrefix(prefix []byte) string {
+	before, _, found := strings.Cut(string(withoutColor(prefix)), "] ")
+	open := strings.LastIndexByte(before, '[')
+	if !found || open < 0 {
+		return ""
+	}
+	unit := before[open+1:]
+	// Other logs put a level or a time in brackets.
+	if !strings.HasSuffix(strings.TrimSpace(before[:open]), "STDOUT") && (open > 0 || !strings.Contains(unit, "/") || strings.Contains(unit, " ")) {
+		return ""
+	}
+	return unit
+}
+
+func withoutColor(text []byte) []byte {
+	var plain []byte
+	for len(text) > 0 {
+		before, sequence, _ := bytes.Cut(text, []byte("\x1b["))
+		plain = append(plain, before...)
+		_, text, _ = bytes.Cut(sequence, []byte("m"))
+	}
+	return plain
+}
