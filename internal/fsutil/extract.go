@@ -77,9 +77,11 @@ func (w Writer) missingFolders(dir string, below []string) ([]string, error) {
 		info, err := w.Fs.Stat(folder)
 		if err == nil && info.IsDir() {
 			break
-		} else if err == nil {
+		}
+		if err == nil {
 			return nil, notFolder(folder)
-		} else if !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
+		}
+		if !errors.Is(err, fs.ErrNotExist) || folder == filepath.Dir(folder) {
 			return nil, cannotWrite(dir, err)
 		}
 		missing = append([]string{folder}, missing...)

@@ -94,7 +94,13 @@ func (w Writer) sameFile(a, b string) (bool, error) {
 			return false, err
 		}
 	}
-	return os.SameFile(infoA, infoB) || filepath.Clean(a) == filepath.Clean(b), nil
+	return SameFile(infoA, infoB) || filepath.Clean(a) == filepath.Clean(b), nil
+}
+
+// SameFile is os.SameFile for file systems that may give every file one identity,
+// as some shares do. Pass results of Stat: a folder listing may hold no identity.
+func SameFile(a, b fs.FileInfo) bool {
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }
 
 // stage writes a temporary sibling of name and returns its path.

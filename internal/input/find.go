@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/fsutil"
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -143,7 +143,7 @@ func (f *Finder) collect(t *target, all []*file) findings {
 func isRepeat(this *file, all []*file) bool {
 	at := slices.Index(all, this)
 	for i, other := range all {
-		if (i < at || !other.searched) && !other.found.isEmpty() && (other.path == this.path || os.SameFile(other.info, this.info)) {
+		if (i < at || !other.searched) && !other.found.isEmpty() && (other.path == this.path || fsutil.SameFile(other.info, this.info)) {
 			return true
 		}
 	}

@@ -3,7 +3,7 @@ package input
 import (
 	"bytes"
 	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/planinspect/planinspect/internal/sniff"
 	"github.com/planinspect/planinspect/planfile"
@@ -91,7 +91,7 @@ func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
 		return start + size, size, nil
 	case object.MayBePlan() || isStub(data[:object.End]) || containsAny(data[:object.End], quotedPlan):
 		s.skipTo(start)
-		s.wreck(start, broken)
+		s.wreck(start, brokenAt(object.End, broken))
 		s.at = resume
 	}
 	return resume, size, nil
@@ -138,7 +138,7 @@ func (s *logScanner) skipTo(end int) {
 	if len(bytes.Trim(gap, "[], \t\r\n")) > 0 {
 		s.skippedText = true
 		if !s.inWreck && containsAny(gap, `"planned_values":`, `"resource_changes":`, `"prior_state":`, `"applyable":`, `"errored":`) {
-			s.wreck(end, sniff.ErrTruncated)
+			s.wreck(end, truncatedDocument())
 		}
 	}
 	s.at = end
@@ -148,17 +148,25 @@ func (s *logScanner) skipTo(end int) {
 func (s *logScanner) checkArrayEnds() {
 	rest, isArray := bytes.CutPrefix(bytes.TrimSpace(s.text), []byte("["))
 	if isArray && s.hasPlan && !s.skippedText && !s.inWreck && !bytes.HasSuffix(rest, []byte("]")) {
-		s.wreck(len(s.text), sniff.ErrTruncated)
+		s.wreck(len(s.text), truncatedDocument())
 	}
 }
 
-func (s *logScanner) wreck(start int, why error) {
-	err := &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: `a "show -json" document that is truncated or has other text mixed into it`}
-	if errors.Is(why, sniff.ErrTruncated) {
-		err = &planfile.NotPlanError{Kind: planfile.ContentTruncated, Description: `a truncated "show -json" document`}
-	}
+func (s *logScanner) wreck(start int, err error) {
 	s.add(start, document{err: err})
 	s.inWreck = true
+}
+
+func truncatedDocument() error {
+	return &planfile.NotPlanError{Kind: planfile.ContentTruncated, Description: `a truncated "show -json" document`}
+}
+
+func brokenAt(offset int, why error) error {
+	if errors.Is(why, sniff.ErrTruncated) {
+		return truncatedDocument()
+	}
+	return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: fmt.Sprintf(
+		`a "show -json" document that stops being valid JSON after %d bytes: it was truncated, edited or mixed with other output`, offset)}
 }
 
 func (s *logScanner) add(start int, doc document) {
@@ -183,29 +191,4 @@ func lineLength(text []byte) int {
 		return n
 	}
 	return len(text)
-}
-
-// unitInPrefix returns the unit in Terragrunt's "10:00:00.000 STDOUT [live/vpc] terraform: ".
-func unitInPrefix(prefix []byte) string {
-	before, _, found := strings.Cut(string(withoutColor(prefix)), "] ")
-	open := strings.LastIndexByte(before, '[')
-	if !found || open < 0 {
-		return ""
-	}
-	unit := before[open+1:]
-	// Other logs put a level or a time in brackets.
-	if !strings.HasSuffix(strings.TrimSpace(before[:open]), "STDOUT") && (open > 0 || !strings.Contains(unit, "/") || strings.Contains(unit, " ")) {
-		return ""
-	}
-	return unit
-}
-
-func withoutColor(text []byte) []byte {
-	var plain []byte
-	for len(text) > 0 {
-		before, sequence, _ := bytes.Cut(text, []byte("\x1b["))
-		plain = append(plain, before...)
-		_, text, _ = bytes.Cut(sequence, []byte("m"))
-	}
-	return plain
 }

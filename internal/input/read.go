@@ -37,6 +37,9 @@ func (f *Finder) read(file *file) findings {
 		if !at.admit(head) {
 			return findings{}
 		}
+		if file.info, err = opened.Stat(); err != nil { // for its identity
+			return failed(f.cannotOpen(file.name, err))
+		}
 		if index := largeArchive(at, head, opened, size); index != nil {
 			return u.zipMembers(at, index)
 		}
@@ -94,7 +97,7 @@ func readAtMost(r io.Reader, limit int64) ([]byte, error) {
 // inflate returns all that open yields, and charges it to the size limit. Past a
 // modest size it first only counts, so that a bomb is refused in little memory.
 func (u *unwrapper) inflate(open func() (io.Reader, error)) ([]byte, error) {
-	const modest = 32 << 20
+	const modest = 16 << 20
 	r, err := open()
 	if err != nil {
 		return nil, err

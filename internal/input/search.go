@@ -47,7 +47,12 @@ func (w *walk) visit(at place, info fs.FileInfo) {
 		}
 		return
 	}
-	if w.linked && slices.ContainsFunc(w.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+	info, err := w.Fs.Stat(at.path) // for its identity
+	if err != nil {
+		w.unreadable = append(w.unreadable, w.cannotOpen(at.name, err))
+		return
+	}
+	if w.linked && slices.ContainsFunc(w.folders, func(seen fs.FileInfo) bool { return fsutil.SameFile(seen, info) }) {
 		return
 	}
 	w.folders = append(w.folders, info)

@@ -65,6 +65,10 @@ func TestTwoPlansInOneCache(t *testing.T) {
 	assert.Equal(t, []string{x}, outcome(inFolder(t, tree{x: planA, y: planA}), "."), "a copy is no rival")
 }
 
+func TestEqualPlansInTwoUnitsCountTwice(t *testing.T) {
+	assert.Equal(t, []string{"a/p", "b/p"}, outcome(inFolder(t, tree{"a/p": planA, "b/p": planA}), "."))
+}
+
 func TestLinksAreFollowedOnce(t *testing.T) {
 	f := inFolder(t, tree{"live/z/p": planA, "elsewhere/p": planB})
 	for name, target := range map[string]string{"live/a": "z", "live/z/loop": "..", "live/out": "../elsewhere", "live/b": "z/p", "live/gone": "nowhere"} {

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -62,27 +61,3 @@ func (u *unwrapper) document(at origin, doc document) findings {
 }
 
 var errNotUTF8 = errors.New("this JSON is in a legacy code page, which leaves its accented letters in doubt")
-
-// withoutLinePrefixes undoes a log that puts a prefix of one width, such as a
-// time, before each line of an indented document. text starts at the opening
-// brace. The result is nil if it does not look like that.
-func withoutLinePrefixes(text []byte, width int) (document []byte, end int) {
-	if !hasPrefix(text, "{\n", "{\r\n") {
-		return nil, 0
-	}
-	for line := range bytes.Lines(text) {
-		content := line
-		if end > 0 {
-			content = line[min(width, len(line)):]
-		}
-		switch trimmed := bytes.TrimSpace(content); {
-		case end > 0 && hasPrefix(content, "}"):
-			return append(document, '}'), end + width + 1
-		case end > 0 && (!hasPrefix(content, " ", "\t") || len(document) <= len("{\r\n") && !hasPrefix(trimmed, `"`)):
-			return document, end
-		}
-		document = append(document, content...)
-		end += len(line)
-	}
-	return document, end
-}

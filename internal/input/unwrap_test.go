@@ -69,6 +69,7 @@ func TestRefusalsNameTheContentAndTheFix(t *testing.T) {
 		{encoded(planA)[:2001], "truncated", "chunks"},
 		{encoded(planA)[:2000] + "***", "damaged", "base64"},
 		{jsonA[:len(jsonA)-1], "truncated", "truncated"},
+		{`{"format_version":"1.2",}`, "damaged", "after 24 bytes"},
 		{jsonA[100:], "truncated", "truncated"},
 		{strings.ReplaceAll(planA, "\n", "\r\n"), "line-ends-converted", ".gitattributes"},
 		{wide(must(charmap.CodePage437.NewDecoder().String(planA))), "reencoded", "PowerShell"},
