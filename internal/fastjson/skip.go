@@ -1,0 +1,187 @@
+package fastjson
+
+import (
+	"math/bits"
+	"strings"
+)
+
+// Each skip function returns the offset after what it skipped, or one of these.
+const (
+	malformed = -1
+	tooDeep   = -2
+)
+
+// Multiplying a byte by eachByte repeats it through a word, to test eight bytes at once.
+const (
+	eachByte = 0x0101010101010101
+	highBits = 0x80 * eachByte
+)
+
+func wordAt(text string, i int) uint64 {
+	b := text[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+}
+
+func skipSpace(text string, i int) int {
+	if i < len(text) && text[i] > ' ' {
+		return i
+	}
+	return skipIndent(text, i)
+}
+
+func skipIndent(text string, i int) int {
+	for i < len(text) {
+		if c := text[i]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+			break
+		}
+		for i++; i+8 <= len(text); i += 8 {
+			if others := wordAt(text, i) ^ ' '*eachByte; others != 0 {
+				i += bits.TrailingZeros64(others) / 8
+				break
+			}
+		}
+	}
+	return i
+}
+
+func skipString(text string, i int) (end int, escaped bool) {
+	if i >= len(text) || text[i] != '"' {
+		return malformed, false
+	}
+	for i++; i < len(text); i++ {
+		for ; i+8 < len(text); i += 8 {
+			word := wordAt(text, i)
+			quotes, slashes := word^'"'*eachByte, word^'\\'*eachByte
+			if special := ((quotes - eachByte) | (slashes - eachByte) | (word - ' '*eachByte)) &^ word & highBits; special != 0 {
+				i += bits.TrailingZeros64(special) / 8
+				break
+			}
+		}
+		switch c := text[i]; {
+		case c == '"':
+			return i + 1, escaped
+		case c < ' ':
+			return malformed, false
+		case c == '\\':
+			size := escapeSize(text[i+1:])
+			if size == 0 {
+				return malformed, false
+			}
+			i, escaped = i+size, true
+		}
+	}
+	return malformed, false
+}
+
+func escapeSize(rest string) int {
+	if rest == "" {
+		return 0
+	}
+	switch rest[0] {
+	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
+		return 1
+	case 'u':
+		if len(rest) >= 5 && strings.Trim(rest[1:5], "0123456789abcdefABCDEF") == "" {
+			return 5
+		}
+	}
+	return 0
+}
+
+func at(text string, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}
+
+func skipDigits(text string, start int) int {
+	i := start
+	for at(text, i)-'0' <= 9 {
+		i++
+	}
+	if i == start {
+		return malformed
+	}
+	return i
+}
+
+func skipNumber(text string, i int) int {
+	if at(text, i) == '-' {
+		i++
+	}
+	if at(text, i) == '0' {
+		i++
+	} else {
+		i = skipDigits(text, i)
+	}
+	if at(text, i) == '.' {
+		i = skipDigits(text, i+1)
+	}
+	if at(text, i)|0x20 == 'e' {
+		if i++; at(text, i) == '+' || at(text, i) == '-' {
+			i++
+		}
+		i = skipDigits(text, i)
+	}
+	return i
+}
+
+func skipValue(text string, i, depthLeft int) int {
+	switch c := at(text, i); c {
+	case '"':
+		i, _ = skipString(text, i)
+		return i
+	case '{', '[':
+		if depthLeft == 0 {
+			return tooDeep
+		}
+		return skipMembers(text, i+1, c+2, depthLeft-1) // each closer is two above its opener
+	case 'n':
+		return skipWord(text, i, "null")
+	case 't':
+		return skipWord(text, i, "true")
+	case 'f':
+		return skipWord(text, i, "false")
+	}
+	return skipNumber(text, i)
+}
+
+func skipWord(text string, i int, word string) int {
+	if strings.HasPrefix(text[i:], word) {
+		return i + len(word)
+	}
+	return malformed
+}
+
+func skipMembers(text string, i int, closer byte, depthLeft int) int {
+	if i = skipSpace(text, i); at(text, i) == closer {
+		return i + 1
+	}
+	for {
+		if closer == '}' {
+			if i, _ = skipString(text, i); i < 0 {
+				return i
+			}
+			if i = skipSpace(text, i); at(text, i) != ':' {
+				return malformed
+			}
+			if i++; at(text, i) == ' ' {
+				i++
+			}
+			i = skipSpace(text, i)
+		}
+		if i = skipValue(text, i, depthLeft); i < 0 {
+			return i
+		}
+		switch i = skipSpace(text, i); at(text, i) {
+		case ',':
+			i = skipSpace(text, i+1)
+		case closer:
+			return i + 1
+		default:
+			return malformed
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package value
+
+import "slices"
+
+// IsSensitive reports whether this value itself is marked.
+func (v Value) IsSensitive() bool { return v.sensitive }
+
+// HasSensitive reports whether the value or any part of it is marked.
+func (v Value) HasSensitive() bool {
+	for i := range v.members {
+		if v.members[i].Value.HasSensitive() {
+			return true
+		}
+	}
+	return v.sensitive
+}
+
+// Mark returns v marked as sensitive.
+func (v Value) Mark() Value {
+	v.sensitive = true
+	return v
+}
+
+// Unmark returns v with no mark at any depth.
+func (v Value) Unmark() Value {
+	v.sensitive = false
+	return v.Rewrite(func(_ Step, member Value) Value { return member.Unmark() })
+}
+
+// MarkPaths returns v with the part at each path marked. Paths that lead nowhere are ignored.
+func (v Value) MarkPaths(paths []Path) Value {
+	var below map[int][]Path
+	for _, path := range paths {
+		if len(path) == 0 {
+			v.sensitive = true
+		} else if i, found := v.find(path[0]); found {
+			if below == nil {
+				below = map[int][]Path{}
+			}
+			below[i] = append(below[i], path[1:])
+		}
+	}
+	if below != nil {
+		v.members = slices.Clone(v.members)
+	}
+	for i, rest := range below {
+		v.members[i].Value = v.members[i].Value.MarkPaths(rest)
+	}
+	return v
+}
+
+// SensitivePaths returns the path of each outermost marked part.
+func (v Value) SensitivePaths() (paths []Path) {
+	v.Walk(func(path Path, part Value) bool {
+		if part.sensitive {
+			paths = append(paths, slices.Clone(path))
+		}
+		return !part.sensitive
+	})
+	return paths
+}
+
+// Lazy is a value that is decoded only when asked for, since most values of a large plan are never read.
+// The zero Lazy is null.
+type Lazy struct {
+	// Sensitive lists the parts that the plan marks. A missing path never proves that a part is safe.
+	Sensitive []Path
+	// Decode returns the value. It may be nil.
+	Decode func() Value
+}
+
+// Ready wraps a value that is at hand.
+func Ready(v Value) Lazy {
+	return Lazy{Sensitive: v.SensitivePaths(), Decode: func() Value { return v }}
+}
+
+// Get decodes the value and marks its sensitive parts. It keeps no copy.
+func (l Lazy) Get() Value {
+	if l.Decode == nil {
+		return Value{}
+	}
+	return l.Decode().MarkPaths(l.Sensitive)
+}
