@@ -1,0 +1,163 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/safehcl"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// sourceShare is the part of the size limit that sources may fill: parsed, they take many times their size.
+const sourceShare = 32
+
+func fromSnapshot(archive *planfile.Archive, limits planfile.Limits) (*Config, error) {
+	if archive == nil {
+		return nil, &planfile.FormatError{Member: planfile.ManifestMember, Err: fs.ErrNotExist}
+	}
+	sources, err := archive.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Modules: map[string]*Module{}, Files: map[string]*File{}, HasSource: true}
+	var files []*File
+	var size int64
+	for _, source := range sources {
+		module := &Module{Key: source.Key, Dir: relativeDir(sources[0].Dir, source.Dir)}
+		c.Modules[source.Key] = module
+		for _, stored := range source.Files {
+			name := path.Join(module.Dir, stored.Name)
+			if other := c.Files[name]; other != nil && !bytes.Equal(other.Content, stored.Content) {
+				name = source.Member(stored.Name)
+			}
+			if c.Files[name] == nil {
+				c.Files[name] = &File{Path: name, Content: stored.Content, IsJSON: strings.HasSuffix(name, ".json")}
+				files, size = append(files, c.Files[name]), size+int64(len(stored.Content))
+			}
+			module.Files = append(module.Files, c.Files[name])
+		}
+	}
+	if size > max(limits.Size/sourceShare, 1<<20) {
+		return nil, &planfile.FormatError{Member: "tfconfig", Err: fmt.Errorf("sources may fill 1/%d of the size limit: %w",
+			sourceShare, &planfile.LimitError{Limit: "size", Max: limits.Size})}
+	}
+	if err := parallel.Each(len(files), func(i int) error { return files[i].parse(limits) }); err != nil {
+		return nil, err
+	}
+	for _, source := range sources {
+		c.link(c.Modules[source.Key], source.Source)
+	}
+	c.Root = c.Modules[""]
+	return c, nil
+}
+
+// relativeDir matters for releases that took the root module's folder as an argument.
+func relativeDir(root, dir string) string {
+	if inside, found := strings.CutPrefix(path.Clean(dir)+"/", path.Clean(root)+"/"); found {
+		return path.Clean(inside)
+	}
+	return path.Clean(dir)
+}
+
+func (c *Config) link(module *Module, source string) {
+	module.merge()
+	module.index()
+	dot := strings.LastIndexByte(module.Key, '.')
+	parent := c.Modules[module.Key[:max(dot, 0)]]
+	if name := module.Key[dot+1:]; parent != nil && parent != module && parent.Calls[name] != nil {
+		module.Parent, module.Call, parent.Children[name] = parent, parent.Calls[name], module
+		module.Downloaded = parent.Downloaded || !strings.HasPrefix(source, ".")
+	}
+}
+
+func (f *File) parse(limits planfile.Limits) error {
+	if f.IsJSON {
+		root, err := parseJSON(f.Content, f.Path, limits.Depth)
+		if err != nil {
+			return limits.Explain("", "", err)
+		}
+		f.json, f.Blocks = root, root.body(&Block{}).Blocks
+		return nil
+	}
+	body, err := safehcl.Native(f.Content, f.Path, limits.Depth)
+	if err != nil {
+		return limits.Explain("", "", err)
+	}
+	f.Blocks = fromBody(body, &Block{}).Blocks
+	return nil
+}
+
+func fromBody(body *hclsyntax.Body, block *Block) *Block {
+	block.Attrs = make(map[string]*Expr, len(body.Attributes))
+	for name, attr := range body.Attributes {
+		block.Attrs[name] = &Expr{Syntax: attr.Expr, Range: attr.Expr.Range()}
+	}
+	for _, b := range body.Blocks {
+		block.Blocks = append(block.Blocks, fromBody(b.Body, &Block{Type: b.Type, Labels: b.Labels, Range: b.DefRange(), Whole: b.Range()}))
+	}
+	return block
+}
+
+func (f *File) isOverride() bool {
+	name := strings.TrimSuffix(path.Base(f.Path), ".json")
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return stem == "override" || strings.HasSuffix(stem, "_override")
+}
+
+func (m *Module) merge() {
+	var overrides []*Block
+	for _, file := range m.Files {
+		if file.isOverride() {
+			overrides = append(overrides, file.Blocks...)
+		} else {
+			m.Blocks = append(m.Blocks, file.Blocks...)
+		}
+	}
+	for _, override := range overrides {
+		i := slices.IndexFunc(m.Blocks, func(base *Block) bool {
+			return base.Type == override.Type && len(base.Labels) > 0 && slices.Equal(base.Labels, override.Labels) &&
+				base.Attr("alias").Text() == override.Attr("alias").Text()
+		})
+		if i < 0 {
+			m.Blocks = append(m.Blocks, override) // later locals and settings win where they are read
+		} else {
+			m.Blocks[i] = overridden(m.Blocks[i], override)
+		}
+	}
+}
+
+// overridden replaces attributes by name, and all nested blocks of each type that the override has.
+func overridden(base, override *Block) *Block {
+	merged := *base
+	merged.Attrs = maps.Clone(base.Attrs)
+	maps.Copy(merged.Attrs, override.Attrs)
+	merged.Blocks = slices.DeleteFunc(slices.Clone(base.Blocks), func(old *Block) bool {
+		return override.Attrs[old.Makes()] != nil || slices.ContainsFunc(override.Blocks, func(b *Block) bool { return b.Makes() == old.Makes() })
+	})
+	for _, block := range override.Blocks {
+		if old := base.Nested("lifecycle"); block.Type == "lifecycle" && len(old) > 0 {
+			block = overridden(old[0], block)
+		}
+		if override.Attrs[block.Makes()] == nil {
+			delete(merged.Attrs, block.Makes())
+		}
+		merged.Blocks = append(merged.Blocks, block)
+	}
+	return &merged
+}
+
+// Makes returns the type of the blocks that b stands for, which differs from its own for a dynamic block.
+func (b *Block) Makes() string {
+	if b.Type == "dynamic" {
+		return b.Name()
+	}
+	return b.Type
+}

@@ -1,0 +1,132 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/planinspect/planinspect/planfile/schema"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// words splits a name such as "dbPassword" or "DB_PASSWORD" into lower-case words.
+func words(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		if previous = r; unicode.IsLetter(r) {
+			spaced.WriteRune(unicode.ToLower(r))
+		}
+	}
+	return strings.Fields(spaced.String())
+}
+
+// among reports whether word is in a list that is separated and enclosed by blanks.
+func among(word, list string) bool { return strings.Contains(list, " "+word+" ") }
+
+const (
+	secretWords = " password passwords passwd pass pwd passphrase passcode secret token credential credentials apikey psk" +
+		" kubeconfig dsn authorization bearer jwt sas pat plaintext "
+	secretPairs = " private_key api_key access_key client_key auth_key license_key signing_key encryption_key master_key" +
+		" shared_key account_key app_key application_key customer_key security_key key_material connection_string conn_str" +
+		" kube_config webhook_url oauth_key "
+	// A name that ends in one of these describes a secret, or points at one, without holding it.
+	aboutWords = " id ids arn arns name names type types version versions ttl length count enabled file files path paths" +
+		" policy ref format algorithm mode prefix suffix expiry expiration days seconds age size units validity required" +
+		" endpoint url uri scope scopes description method status at date time region fingerprint reset role source "
+	// A key that follows one of these names a thing, or is public.
+	plainKeyWords = " public hash range sort partition kms tag object s state map foreign row group label project cache lookup "
+	payloadWords  = " value values result content contents data text payload body key material string json pem base code "
+)
+
+// isCredentialName reports whether a name all but says that its value is a credential.
+func isCredentialName(name string) bool { return namesCredential(words(name)) }
+
+func namesCredential(words []string) bool {
+	for i, word := range slices.Backward(words) {
+		switch {
+		case i > 0 && among(words[i-1]+"_"+word, secretPairs), among(word, secretWords), strings.HasSuffix(word, "password"):
+			return true
+		case i == len(words)-1 && among(word, aboutWords):
+			return false
+		}
+	}
+	return false
+}
+
+// isSuspectName casts a wider net, for where no schema speaks.
+func isSuspectName(name string) bool {
+	words := words(name)
+	last := len(words) - 1
+	return namesCredential(words) || last >= 0 && among(words[last], " secrets tokens auth pin ") ||
+		last > 0 && words[last] == "key" && !among(words[last-1], plainKeyWords)
+}
+
+func isSecretType(resourceType string) bool {
+	return slices.ContainsFunc(words(resourceType), func(word string) bool {
+		return among(word, secretWords) || among(word, " secrets key ")
+	})
+}
+
+func isPayloadName(name string) bool {
+	words := words(name)
+	return len(words) > 0 && among(words[len(words)-1], payloadWords) && words[0] != "public"
+}
+
+// markNamed marks the strings in v that stand under a name that picks chooses.
+func markNamed(v value.Value, name string, picks func(string) bool) value.Value {
+	switch {
+	case v.Kind() == value.String && v.Reveal() != "" && picks(name):
+		return v.Mark()
+	case v.Len() > 0 && name != "" && picks(name):
+		return markWhere(v, func(text string) bool { return text != "" }, func(string) bool { return false })
+	}
+	return v.Rewrite(func(step value.Step, member value.Value) value.Value { return markNamed(member, step.Name, picks) })
+}
+
+// guess marks what looks secret among the attributes of v that block does not know.
+func guess(v value.Value, block *schema.Block) value.Value {
+	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
+		switch attr := block.Attribute(step.Name); {
+		case attr == nil:
+			return markNamed(member, step.Name, isSuspectName)
+		case attr.Nested == nil:
+			return member
+		case attr.Nesting <= schema.Group && member.Kind().IsMapping():
+			return guess(member, attr.Nested)
+		default:
+			return member.Rewrite(func(_ value.Step, item value.Value) value.Value { return guess(item, attr.Nested) })
+		}
+	})
+}
+
+// covers reports whether block knows every attribute of v that holds anything.
+func covers(block *schema.Block, v value.Value) bool {
+	if block == nil {
+		return false
+	}
+	members := v.Members()
+	for i := range members {
+		member := &members[i]
+		if member.Value.Len() == 0 && member.Value.Kind() != value.String {
+			continue
+		}
+		switch attr := block.Attribute(member.Name); {
+		case attr == nil:
+			if member.Value.Len() > 0 || member.Value.Reveal() != "" {
+				return false
+			}
+		case attr.Nested == nil:
+		case attr.Nesting <= schema.Group && member.Value.Kind().IsMapping():
+			if !covers(attr.Nested, member.Value) {
+				return false
+			}
+		case slices.ContainsFunc(member.Value.Members(), func(item value.Member) bool { return !covers(attr.Nested, item.Value) }):
+			return false
+		}
+	}
+	return true
+}

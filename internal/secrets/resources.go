@@ -1,0 +1,248 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/schema"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// resource is what all values of one instance, in the changes and in both states, hide between them.
+type resource struct {
+	address planfile.Address
+	ref     schema.Ref
+	views   []value.Lazy
+	marks   []value.Path
+	// hidden has every path that ends up marked, and texts what stands there.
+	hidden  []value.Path
+	texts   []string
+	learned []string
+
+	once  sync.Once
+	parts *matcher
+}
+
+// eachView calls visit for every value of every resource instance.
+func eachView(plan *planfile.Plan, states []*planfile.State, visit func(planfile.Address, planfile.Provider, *value.Lazy)) {
+	for _, changes := range [][]*planfile.ResourceChange{plan.Changes, plan.Drift, plan.Deferred} {
+		for _, change := range changes {
+			visit(change.Address, change.Provider, &change.Before)
+			if change.Action != planfile.NoOp || len(change.After.Sensitive) > 0 {
+				visit(change.Address, change.Provider, &change.After)
+			}
+		}
+	}
+	for _, state := range states {
+		for _, instance := range state.Instances {
+			visit(instance.Address, instance.Provider, &instance.Attributes)
+		}
+	}
+}
+
+// scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
+func (m *Mask) scanResources(states ...*planfile.State) error {
+	suspect := m.suspectTypes(states)
+	var found []*resource
+	for _, change := range m.plan.Changes {
+		if ref := change.Address.SchemaRef(change.Provider); change.MovedFrom != nil && suspect[ref] {
+			r := &resource{address: change.Address, ref: ref}
+			m.resources[change.Address], m.resources[*change.MovedFrom], found = r, r, append(found, r)
+		}
+	}
+	var last schema.Ref
+	var lastIsSuspect bool
+	eachView(m.plan, states, func(address planfile.Address, provider planfile.Provider, view *value.Lazy) {
+		if ref := address.SchemaRef(provider); ref != last {
+			last, lastIsSuspect = ref, suspect[ref]
+		}
+		if !lastIsSuspect || view.Decode == nil {
+			return
+		}
+		r := m.resources[address]
+		if r == nil {
+			r = &resource{address: address, ref: last}
+			m.resources[address], found = r, append(found, r)
+		}
+		r.views, r.marks = append(r.views, value.Lazy{Decode: view.Decode}), append(r.marks, view.Sensitive...)
+	})
+	err := parallel.Each(len(found), func(i int) error {
+		m.scanResource(found[i])
+		return nil
+	})
+	for _, r := range found {
+		m.learned = append(m.learned, r.learned...)
+	}
+	return err
+}
+
+// suspectTypes returns the types with a mark on any instance, a secret in their schema, or parts that no schema knows.
+func (m *Mask) suspectTypes(states []*planfile.State) map[schema.Ref]bool {
+	suspect := map[schema.Ref]bool{}
+	var last schema.Ref
+	var block *schema.Block
+	eachView(m.plan, states, func(address planfile.Address, provider planfile.Provider, view *value.Lazy) {
+		if ref := address.SchemaRef(provider); ref != last && view.Decode != nil {
+			s := m.plan.Schemas.Lookup(ref)
+			last, block = ref, s.Block
+			if _, seen := suspect[ref]; !seen {
+				suspect[ref] = block.HasSecrets() || s.Outdated || !covers(block, view.Decode())
+			}
+		}
+		if len(view.Sensitive) == 0 || view.Decode == nil {
+			return
+		}
+		if suspect[last] = true; block == nil {
+			if m.pooled[last] == nil {
+				m.pooled[last] = &pathSet{}
+			}
+			m.pooled[last].add(view.Sensitive...)
+		}
+	})
+	return suspect
+}
+
+func (m *Mask) scanResource(r *resource) {
+	if r.ref.Name == "terraform_data" {
+		r.marks = mirrorInput(r.marks)
+	}
+	for _, view := range r.views {
+		v := m.markOwn(r.ref, view.Get().MarkPaths(r.marks))
+		r.hidden = append(r.hidden, v.SensitivePaths()...)
+		eachHidden(v, "", false, func(name string, leaf value.Value) {
+			text := leaf.Reveal()
+			if n := len(r.texts); n > 0 && r.texts[n-1] == text {
+				return
+			}
+			if leaf.Kind() == value.String || len(text) >= minPart {
+				r.texts = append(r.texts, text)
+			}
+			r.learned = appendDistinctive(r.learned, name, text, false)
+		})
+	}
+	slices.Sort(r.texts)
+	r.texts, r.views = slices.Compact(r.texts), nil
+}
+
+// mirrorInput covers terraform_data.output, which repeats input without its marks.
+func mirrorInput(marks []value.Path) []value.Path {
+	for _, path := range marks {
+		if len(path) > 0 && path[0].Name == "input" {
+			marks = append(marks, slices.Concat(value.Path{{Name: "output"}}, path[1:]))
+		}
+	}
+	return marks
+}
+
+func (m *Mask) markOwn(ref schema.Ref, v value.Value) value.Value {
+	return m.markBySchema(ref, m.pooled[ref].mark(v))
+}
+
+// markBySchema marks what the schema calls secret, and guesses where it is silent.
+func (m *Mask) markBySchema(ref schema.Ref, v value.Value) value.Value {
+	s := m.plan.Schemas.Lookup(ref)
+	v = s.Block.Mark(v, (*schema.Attribute).IsSecret)
+	if v.Len() == 0 || !s.Outdated && covers(s.Block, v) {
+		return v
+	}
+	m.mutex.Lock()
+	if s.Block == nil {
+		m.guessed[ref.Name] = true
+	} else {
+		m.guessed["parts of "+ref.Name] = true
+	}
+	m.mutex.Unlock()
+	if s.Outdated {
+		s.Block = nil
+	}
+	if s.Block == nil && isSecretType(ref.Name) {
+		v = v.Rewrite(func(step value.Step, member value.Value) value.Value {
+			return markNamed(member, step.Name, isPayloadName)
+		})
+	}
+	return guess(v, s.Block)
+}
+
+// Resource marks a value of a resource instance: a side of a change, or its attributes in a state.
+func (m *Mask) Resource(address planfile.Address, provider planfile.Provider, v value.Value) value.Value {
+	if m == nil {
+		return v.Unmark()
+	}
+	r := m.resources[address]
+	if r != nil {
+		v = v.MarkPaths(r.marks)
+	}
+	return m.Beside(address, m.markOwn(address.SchemaRef(provider), v))
+}
+
+// Change returns both sides of a change, marked.
+func (m *Mask) Change(c *planfile.ResourceChange) (before, after value.Value) {
+	return m.Resource(c.Address, c.Provider, c.Before.Get()), m.Resource(c.Address, c.Provider, c.After.Get())
+}
+
+// Beside marks a value that belongs to an instance without being its attributes, such as its identity or import ID.
+func (m *Mask) Beside(address planfile.Address, v value.Value) value.Value {
+	if m == nil {
+		return v.Unmark()
+	}
+	r := m.resources[address]
+	if r == nil || len(r.texts) == 0 {
+		return m.Value(v)
+	}
+	return markWhere(v, func(text string) bool { return r.repeats(text) || m.Contains(text) }, m.Contains)
+}
+
+// repeats reports whether text is a hidden value of this instance, or holds one that is no everyday word.
+func (r *resource) repeats(text string) bool {
+	r.once.Do(func() {
+		r.parts = newMatcher(slices.DeleteFunc(slices.Clone(r.texts), isEveryday))
+	})
+	_, equal := slices.BinarySearch(r.texts, strings.TrimSpace(text))
+	if _, exact := slices.BinarySearch(r.texts, text); equal || exact {
+		return true
+	}
+	start, _ := r.parts.find(text)
+	return start >= 0
+}
+
+// pathSet is a set of paths in which an index stands for every index. A nil set is empty.
+type pathSet struct {
+	whole bool
+	below map[string]*pathSet // "" for the items of a sequence
+}
+
+func (s *pathSet) add(paths ...value.Path) {
+	for _, path := range paths {
+		node := s
+		for _, step := range path {
+			if node.below == nil {
+				node.below = map[string]*pathSet{}
+			}
+			if node.below[step.Name] == nil {
+				node.below[step.Name] = &pathSet{}
+			}
+			node = node.below[step.Name]
+		}
+		node.whole = true
+	}
+}
+
+func (s *pathSet) child(name string) *pathSet {
+	if s == nil || s.whole {
+		return s
+	}
+	return s.below[name]
+}
+
+func (s *pathSet) mark(v value.Value) value.Value {
+	switch {
+	case s == nil:
+		return v
+	case s.whole:
+		return v.Mark()
+	}
+	return v.Rewrite(func(step value.Step, member value.Value) value.Value { return s.below[step.Name].mark(member) })
+}
