@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// commonFlags are the flags that several commands share. Only one command runs, so they share the variables too.
+type commonFlags struct {
+	output, format, color, schemaFile, passphraseFile string
+	force, noColor, showSensitive                     bool
+	limits                                            planfile.Limits
+	expect                                            int
+	maxAge                                            time.Duration
+}
+
+// choice is a flag that takes one of a few words. The first is the default.
+type choice struct {
+	target *string
+	words  []string
+}
+
+func (c choice) String() string { return *c.target }
+func (c choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return errors.New("choose one of " + strings.Join(c.words, ", "))
+	}
+	*c.target = word
+	return nil
+}
+
+func addChoice(command *cobra.Command, target *string, name, usage string, words ...string) {
+	*target = words[0]
+	command.Flags().Var(choice{target, words}, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// addOutputFlags adds -o and --force.
+func (a *app) addOutputFlags(command *cobra.Command, usage string) {
+	command.Flags().StringVarP(&a.output, "output", "o", "", usage)
+	command.Flags().BoolVar(&a.force, "force", false, "replace what is already there")
+}
+
+// addReportFlags adds the flags of a command that prints a result. The first format must be "text".
+func (a *app) addReportFlags(command *cobra.Command, formats ...string) {
+	a.addOutputFlags(command, "write to `FILE` instead of standard output")
+	addChoice(command, &a.format, "format", "the form of the result", formats...)
+	addChoice(command, &a.color, "color", "when to use colour; auto also obeys NO_COLOR", "auto", "always", "never")
+	command.Flags().BoolVar(&a.noColor, "no-color", false, "the same as --color never")
+}
+
+// addOpenFlags adds the flags of a command that opens a plan file.
+func (a *app) addOpenFlags(command *cobra.Command) {
+	command.Flags().StringVar(&a.passphraseFile, "passphrase-file", "", "read the passphrase of an encrypted plan from `FILE` (or set PLANINSPECT_PASSPHRASE)")
+	command.Flags().Var((*limitsFlag)(&a.limits), "limit", "raise limits: size=2GiB, members=N, layers=N, depth=N")
+}
+
+// addDecodeFlags adds the flags of a command that reads a plan's values.
+func (a *app) addDecodeFlags(command *cobra.Command) {
+	a.addOpenFlags(command)
+	command.Flags().StringVar(&a.schemaFile, "schema", "", "use the output of \"providers schema -json\" in `FILE` before the built-in schemas")
+}
+
+// addViewFlags adds the flags of a command that prints a plan's values.
+func (a *app) addViewFlags(command *cobra.Command, formats ...string) {
+	a.addReportFlags(command, formats...)
+	a.addDecodeFlags(command)
+	command.Flags().BoolVar(&a.showSensitive, "show-sensitive", false, "print secrets in clear")
+}
+
+// addSetFlags adds the flags of a command that takes several plans.
+func (a *app) addSetFlags(command *cobra.Command) {
+	command.Flags().Func("expect", "fail unless there are exactly `N` plans", func(text string) (err error) {
+		if a.expect, err = strconv.Atoi(text); err != nil || a.expect < 1 {
+			return errors.New("give a number of plans, 1 or more")
+		}
+		return nil
+	})
+	command.Flags().Func("max-age", "fail if a plan is older than `DURATION`, such as 90m or 2d", func(text string) (err error) {
+		digits, inDays := strings.CutSuffix(text, "d")
+		if !inDays {
+			a.maxAge, err = time.ParseDuration(text)
+		} else if a.maxAge, err = time.ParseDuration(digits + "h"); err == nil {
+			a.maxAge *= 24
+		}
+		if err != nil || a.maxAge <= 0 {
+			return errors.New("give a duration such as 90m, 12h or 2d")
+		}
+		return nil
+	})
+}
+
+func (a *app) applyCommonFlags() error {
+	if a.noColor {
+		a.color = "never"
+	}
+	a.finder.Limits = a.limits
+	a.run.SetColor(a.wantsColor(a.run.Stderr))
+	return nil
+}
+
+// maxDepthLimit keeps the deepest recursion well inside Go's stack.
+const maxDepthLimit = 10_000
+
+type limitsFlag planfile.Limits
+
+func (l *limitsFlag) String() string { return "" }
+func (l *limitsFlag) Type() string   { return "NAME=N,..." }
+
+func (l *limitsFlag) Set(list string) error {
+	for setting := range strings.SplitSeq(list, ",") {
+		name, text, _ := strings.Cut(setting, "=")
+		n, ok := parseSize(text)
+		switch {
+		case !ok:
+			return fmt.Errorf("%q is not NAME=N with a positive number", setting)
+		case name == "size":
+			l.Size = n
+		case name == "members":
+			l.Members = int(n)
+		case name == "layers":
+			l.Layers = int(n)
+		case name == "depth" && n <= maxDepthLimit:
+			l.Depth = int(n)
+		case name == "depth":
+			return fmt.Errorf("the depth can be at most %d", maxDepthLimit)
+		default:
+			return errors.New("the limits are size, members, layers and depth")
+		}
+	}
+	return nil
+}
+
+// parseSize reads a number with an optional binary unit, such as 512M or 2GiB.
+func parseSize(text string) (int64, bool) {
+	digits, shift := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "I"), 0
+	if i := strings.IndexAny(digits, "KMG"); i >= 0 && i == len(digits)-1 {
+		digits, shift = digits[:i], 10*(1+strings.IndexByte("KMG", digits[i]))
+	}
+	n, err := strconv.ParseInt(digits, 10, 64)
+	return n << shift, err == nil && n > 0 && n <= math.MaxInt64>>(shift+2)
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planinspect/planinspect/internal/info"
+	"github.com/planinspect/planinspect/internal/loaded"
+)
+
+func (a *app) infoCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "info PLAN", Short: "Say who made a plan, for which state, and where it holds secrets",
+		Example: "  planinspect info x.plan\n  planinspect info --format json x.plan",
+		Args:    a.takes("PLAN"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			plan, err := a.loadOne(args[0])
+			if err != nil {
+				return err
+			}
+			defer a.warnOfMasking(plan)
+			facts, err := info.Gather(plan)
+			if err != nil {
+				return loaded.Explain(plan.Input.Name, err)
+			}
+			if a.format == "json" {
+				return emitJSON(a, facts)
+			}
+			return a.emit(func(w io.Writer) error { return facts.WriteText(w) })
+		},
+	}
+	a.addViewFlags(command, "text", "json")
+	return command
+}

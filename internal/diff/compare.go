@@ -1,0 +1,365 @@
+package diff
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/planfile/schema"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// comparer builds nodes from values whose secrets are marked.
+type comparer struct {
+	mask *secrets.Mask
+	// all keeps unchanged parts.
+	all bool
+	// visible is set once a difference was found that anyone can see and that is not merely recomputed.
+	visible bool
+}
+
+// place is what is known about where two values stand.
+type place struct {
+	block   *schema.Block // of the value, or of each of its items
+	isBlock bool
+	// isCollection is whether block describes the members of a mapping rather than the mapping itself.
+	isCollection bool
+	forces       []value.Path
+	// keep picks the unchanged attributes that identify an object.
+	keep func(value.Member) bool
+}
+
+func (p place) below(step value.Step) (forces []value.Path) {
+	for _, path := range p.forces {
+		if len(path) > 0 && path[0].Matches(step) {
+			forces = append(forces, path[1:])
+		}
+	}
+	return forces
+}
+
+// Values compares two marked values outside any schema, and returns the nodes under one name.
+func Values(name string, before, after value.Value, mask *secrets.Mask) []Node {
+	return (&comparer{mask: mask}).member(nil, name, before, after, place{})
+}
+
+func isContainer(v value.Value) bool { return v.Len() > 0 && !v.IsSensitive() }
+
+func alike(a, b value.Value) bool {
+	return a.Kind().IsSequence() && b.Kind().IsSequence() || a.Kind().IsMapping() && b.Kind().IsMapping()
+}
+
+// Identical is stricter than Equal: it tells kinds and the types of empty values apart.
+func Identical(a, b value.Value) bool {
+	if a.Kind() != b.Kind() || a.Len() != b.Len() || a.Reveal() != b.Reveal() {
+		return false
+	}
+	if a.Len() == 0 {
+		return a.Kind().IsPrimitive() || sameType(a.Type(), b.Type())
+	}
+	others := b.Members()
+	for i := range others {
+		if member := &a.Members()[i]; member.Name != others[i].Name || !Identical(member.Value, others[i].Value) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameType(a, b *value.Type) bool {
+	return a == b || string(a.AppendJSON(nil)) == string(b.AppendJSON(nil))
+}
+
+// member appends the nodes for two values, where null means that one is missing.
+func (c *comparer) member(nodes []Node, name string, before, after value.Value, at place) []Node {
+	switch blank := isBlank(before) && isBlank(after); {
+	case before.Kind() == value.Null && !blank:
+		return append(nodes, c.whole(Added, name, after, at))
+	case after.Kind() == value.Null && !blank:
+		node := c.whole(Removed, name, before, at)
+		node.New = "null"
+		return append(nodes, node)
+	}
+	return c.pair(nodes, name, before, after, at)
+}
+
+// pair appends the nodes for two values that are both there.
+func (c *comparer) pair(nodes []Node, name string, before, after value.Value, at place) []Node {
+	node := Node{Name: name, Op: Edited}
+	hidden := before.IsSensitive() || after.IsSensitive()
+	if hidden {
+		before, after = before.Mark(), after.Mark()
+	}
+	switch {
+	case Identical(before, after):
+		return append(nodes, c.whole(Same, name, after, at))
+	case !hidden && before.Kind() == value.String && after.Kind() == value.String:
+		node = c.strings(name, before.Reveal(), after.Reveal())
+	case !hidden && alike(before, after) && !before.Equal(after) || !hidden && before.Kind() == after.Kind() && before.Len() > 0:
+		node = c.containers(name, before, after, at)
+	case !before.Equal(after) && isContainer(before) && isContainer(after):
+		return append(nodes, c.whole(Removed, name, before, at), c.whole(Added, name, after, at))
+	case !before.Equal(after) && (isContainer(before) || after.Kind() == value.Unknown && !hidden && isStructured(before)):
+		wasVisible := c.visible
+		node = c.whole(Removed, name, before, at)
+		node.Op, node.New = Edited, leaf(after)
+		c.visible = wasVisible || after.Kind() != value.Unknown
+	case !before.Equal(after) && isContainer(after):
+		node = c.whole(Added, name, after, at)
+		node.Op, node.Old = Edited, leaf(before)
+	default:
+		node = c.leaves(name, before, after)
+	}
+	node.Forces = forces(at, node)
+	if node.Forces {
+		node.blank = 0
+	}
+	return append(nodes, node)
+}
+
+// forces reports whether a replace path ends at node, or leads below it to no part that is drawn.
+func forces(at place, node Node) bool {
+	return slices.ContainsFunc(at.forces, func(path value.Path) bool { return len(path) == 0 }) || len(at.forces) > 0 && !anyForces(node.Children)
+}
+
+func anyForces(nodes []Node) bool {
+	return slices.ContainsFunc(nodes, func(n Node) bool { return n.Forces || anyForces(n.Children) })
+}
+
+func (c *comparer) leaves(name string, before, after value.Value) Node {
+	unseen := Unseen(before, after)
+	node := Node{Name: name, Op: Edited, Old: leaf(before), New: leaf(after), Note: unseen.String()}
+	switch {
+	case unseen == NullOrEmpty:
+		node.blank = 1
+	case unseen == TypeOnly && !before.IsSensitive():
+		node.Note = "only the type changes, from " + before.Type().String() + " to " + after.Type().String()
+	case unseen == 0 && after.Kind() != value.Unknown:
+		c.visible = true
+	}
+	if node.Old == node.New {
+		node.Old = ""
+	}
+	return node
+}
+
+// leaf prints a value on one line.
+func leaf(v value.Value) string {
+	switch {
+	case v.Kind() == value.Null:
+		return "null"
+	case v.Kind() == value.Unknown:
+		return "(known after apply)"
+	case v.Kind() == value.String && !v.IsSensitive():
+		return quote(v.Reveal())
+	}
+	return v.String()
+}
+
+// whole returns a value that has only one side, or the same on both.
+func (c *comparer) whole(op Op, name string, v value.Value, at place) Node {
+	node := Node{Name: name, Op: op}
+	c.visible = c.visible || op != Same && v.Kind() != value.Unknown
+	switch {
+	case isContainer(v) && v.Kind().IsSequence():
+		node.Form, node.Children = List, make([]Node, v.Len())
+		for i, item := range v.Members() {
+			node.Children[i] = c.whole(op, "", item.Value, place{block: at.block})
+		}
+	case isContainer(v):
+		node.Form, node.Children = Object, c.wholeMembers(op, v, at)
+	case isStructured(v):
+		node = c.wholeString(op, name, v.Reveal())
+	case op == Removed:
+		node.Old = leaf(v)
+	default:
+		node.New = leaf(v)
+	}
+	node.Forces = len(at.forces) > 0
+	return node
+}
+
+func (c *comparer) wholeMembers(op Op, v value.Value, at place) []Node {
+	nodes, blocks := make([]Node, 0, v.Len()), []Node(nil)
+	for _, member := range v.Members() {
+		below := at.member(member.Name)
+		switch isAttribute := at.block != nil && !at.isCollection; {
+		case isAttribute && (member.Value.Kind() == value.Null || op != Added && !c.all && isEmptyString(member.Value)):
+		case below.isBlock:
+			blocks = c.wholeBlocks(blocks, op, member.Name, member.Value, below)
+		default:
+			nodes = append(nodes, c.whole(op, label(v, member.Name), member.Value, below))
+		}
+	}
+	return append(nodes, blocks...)
+}
+
+func isEmptyString(v value.Value) bool { return v.Kind() == value.String && v.Reveal() == "" }
+
+func (p place) member(name string) place {
+	below := place{forces: p.below(value.Step{Name: name})}
+	if p.isCollection {
+		below.block = p.block
+	} else if attr := p.block.Attribute(name); attr != nil {
+		below.block, below.isBlock, below.isCollection = attr.Nested, attr.IsBlock && attr.Nesting != schema.Map, attr.Nesting == schema.Map
+	}
+	return below
+}
+
+func label(mapping value.Value, name string) string {
+	if mapping.Kind() == value.Map {
+		return quote(name)
+	}
+	return value.QuoteName(name)
+}
+
+func (c *comparer) wholeBlocks(nodes []Node, op Op, name string, v value.Value, at place) []Node {
+	if v.Kind().IsSequence() && v.Len() == 0 {
+		return nodes
+	}
+	return append(nodes, asBlocks(c.whole(op, name, v, at))...)
+}
+
+// asBlocks redraws an object, or a list of them, in block syntax.
+func asBlocks(node Node) []Node {
+	switch {
+	case node.Old != "" && node.Form != Leaf || node.New != "" && node.New != "null" && node.Form != Leaf:
+		return []Node{node}
+	case node.Form == Object:
+		node.Form, node.New = Block, ""
+	case node.Form == List:
+		for i := range node.Children {
+			item := &node.Children[i]
+			if item.Form == Fold {
+				item.New = strings.Replace(item.New, "element", node.Name+" block", 1)
+				continue
+			}
+			if item.Name = node.Name; item.Form == Object {
+				item.Form = Block
+			}
+			if item.Op != Same {
+				item.Forces = item.Forces || node.Forces
+				if item.Note == "" {
+					item.Note = node.Note
+				}
+			}
+		}
+		return node.Children
+	}
+	return []Node{node}
+}
+
+func (c *comparer) containers(name string, before, after value.Value, at place) Node {
+	node := Node{Name: name, Op: Edited, Form: Object}
+	if before.Kind().IsMapping() {
+		node.Children = c.mappings(before, after, at)
+	} else {
+		node.Form = List
+		node.Children, node.Note = c.sequences(before, after, at)
+	}
+	for _, child := range node.Children {
+		if child.Op != Same && child.blank == 0 {
+			node.blank = 0
+			break
+		}
+		node.blank += child.blank
+	}
+	return node
+}
+
+// eachMember calls visit for each name in either mapping. A side that lacks it is nil.
+func eachMember(before, after value.Value, visit func(name string, before, after *value.Value)) {
+	for a, b := before.Members(), after.Members(); len(a)+len(b) > 0; {
+		switch {
+		case len(b) == 0 || len(a) > 0 && a[0].Name < b[0].Name:
+			visit(a[0].Name, &a[0].Value, nil)
+			a = a[1:]
+		case len(a) == 0 || b[0].Name < a[0].Name:
+			visit(b[0].Name, nil, &b[0].Value)
+			b = b[1:]
+		default:
+			visit(a[0].Name, &a[0].Value, &b[0].Value)
+			a, b = a[1:], b[1:]
+		}
+	}
+}
+
+func (c *comparer) mappings(before, after value.Value, at place) []Node {
+	var nodes, blocks []Node
+	var foldedMembers, foldedBlocks int
+	eachMember(before, after, func(name string, old, now *value.Value) {
+		below := at.member(name)
+		switch {
+		case old == nil:
+			nodes = append(nodes, c.whole(Added, label(after, name), *now, below))
+		case now == nil:
+			node := c.whole(Removed, label(before, name), *old, below)
+			if after.Kind() == value.Map {
+				node.New = "null"
+			}
+			nodes = append(nodes, node)
+		case !Identical(*old, *now) && below.isBlock:
+			for _, node := range c.member(nil, name, *old, *now, below) {
+				blocks = append(blocks, asBlocks(node)...)
+			}
+		case !Identical(*old, *now):
+			nodes = c.member(nodes, label(after, name), *old, *now, below)
+		case now.Kind() == value.Null && len(below.forces) == 0:
+		case below.isBlock && !c.all && len(below.forces) == 0:
+			if foldedBlocks += now.Len(); now.Kind().IsMapping() {
+				foldedBlocks += 1 - now.Len()
+			}
+		case below.isBlock:
+			blocks = c.wholeBlocks(blocks, Same, name, *now, below)
+		case c.all || len(below.forces) > 0 || now.Kind() == value.Unknown || at.keeps(value.Member{Name: name, Value: *now}):
+			nodes = c.pair(nodes, label(after, name), *old, *now, below)
+		default:
+			foldedMembers++
+		}
+	})
+	noun := "attribute"
+	if after.Kind() == value.Map {
+		noun = "element"
+	}
+	return appendFold(append(appendFold(nodes, foldedMembers, noun), blocks...), foldedBlocks, "block")
+}
+
+func (p place) keeps(member value.Member) bool {
+	if isBlank(member.Value) {
+		return false
+	}
+	switch member.Name {
+	case "id", "name", "Name", "Sid":
+		return true
+	}
+	return p.keep != nil && p.keep(member)
+}
+
+func appendFold(nodes []Node, count int, noun string) []Node {
+	if count == 0 {
+		return nodes
+	}
+	return append(nodes, Node{Form: Fold, New: Count(count, "unchanged "+noun) + " hidden"})
+}
+
+// Count returns, for example, "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// withoutBlanks drops the differences between null and empty, and counts them.
+func withoutBlanks(nodes []Node) (kept []Node, dropped int) {
+	kept = nodes[:0]
+	for _, node := range nodes {
+		if dropped += node.blank; node.blank == 0 {
+			var below int
+			node.Children, below = withoutBlanks(node.Children)
+			kept, dropped = append(kept, node), dropped+below
+		}
+	}
+	return kept, dropped
+}

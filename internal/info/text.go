@@ -1,0 +1,92 @@
+package info
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/diff"
+)
+
+// maxPlaces is how many places with secrets the text lists.
+const maxPlaces = 40
+
+// WriteText prints the facts for people.
+func (f *Facts) WriteText(w io.Writer) error {
+	var out strings.Builder
+	rows := func(title string, lines ...string) {
+		title += ":"
+		for _, line := range lines {
+			out.WriteString(diag.Escape(fmt.Sprintf("%-11s%s", title, line)) + "\n")
+			title = ""
+		}
+	}
+	rows("Plan", f.Plan+" ("+f.Form+")")
+	rows("Producer", string(f.Producer)+" "+f.Version)
+	if !f.Time.IsZero() {
+		rows("Made", f.Time.Format(time.RFC3339))
+	}
+	rows("Mode", f.mode())
+	rows("Targets", f.Targets...)
+	rows("Changes", f.Totals.String())
+	if f.Backend != nil {
+		rows("Backend", append([]string{f.Backend.Type}, settingLines(f.Backend.Settings)...)...)
+		rows("Workspace", f.Backend.Workspace)
+		rows("State", fmt.Sprintf("serial %d, lineage %s, %s", f.State.Serial, cmp.Or(f.State.Lineage, "none yet"), diff.Count(f.State.Objects, "object")))
+	}
+	var providers []string
+	for _, provider := range f.Providers {
+		providers = append(providers, strings.TrimSpace(provider.Source+" "+provider.Version))
+	}
+	rows("Providers", providers...)
+	rows("Variables", settingLines(f.Variables)...)
+	rows("Secrets", f.secretLines()...)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func (f *Facts) mode() string {
+	mode := string(f.Mode)
+	switch {
+	case f.Errored:
+		mode += "; planning FAILED, so the plan is partial"
+	case !f.Complete:
+		mode += "; incomplete (targeted or deferring)"
+	}
+	if f.Redacted {
+		mode += "; redacted"
+	}
+	return mode
+}
+
+func settingLines(settings []Setting) (lines []string) {
+	for _, setting := range settings {
+		line := setting.Name + " = " + setting.text
+		if setting.Default {
+			line += " (default)"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (f *Facts) secretLines() []string {
+	if len(f.Secrets) == 0 {
+		return []string{"none found"}
+	}
+	lines := []string{"the file holds these unprotected:"}
+	if f.Redacted {
+		lines[0] = "placeholders stand in these places:"
+	}
+	prefixes := map[string]string{"variables": "var.", "outputs": "output.", "backend": "backend "}
+	for _, place := range f.Secrets[:min(maxPlaces, len(f.Secrets))] {
+		lines = append(lines, strings.TrimSuffix(prefixes[place.Section]+place.Name+": "+strings.Join(place.Parts, ", "), ": "))
+	}
+	if more := len(f.Secrets) - maxPlaces; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more, which --format json lists", more))
+	}
+	return lines
+}
