@@ -187,3 +187,32 @@ func (b *Block) EachExpr(visit func(owner *Block, name string, expr *Expr)) {
 		nested.EachExpr(visit)
 	}
 }
+
+// Arguments returns, sorted, the names of the attributes and nested blocks that go to a provider or a module.
+// It leaves out those that the language itself reads, and dynamic blocks.
+func (b *Block) Arguments() []string {
+	names := slices.Collect(maps.Keys(b.Attrs))
+	for _, nested := range b.Blocks {
+		if nested.Type != "dynamic" {
+			names = append(names, nested.Type)
+		}
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), b.isMeta)
+}
+
+func (b *Block) isMeta(name string) bool {
+	var meta []string
+	switch {
+	case len(b.Labels) == 0: // a provider's own block may have any name
+	case b.Type == "resource" || b.Type == "data" || b.Type == "ephemeral":
+		meta = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
+	case b.Type == "module":
+		meta = []string{"source", "version", "count", "for_each", "providers", "depends_on", "lifecycle"}
+	case b.Type == "provider":
+		meta = []string{"alias", "version", "for_each"}
+	case b.Type == "provisioner":
+		meta = []string{"when", "on_failure", "connection"}
+	}
+	return slices.Contains(meta, name)
+}

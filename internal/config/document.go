@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -40,15 +41,17 @@ func fromDocument(document []byte, limits planfile.Limits) (*Config, error) {
 	return o.Config, nil
 }
 
+// ModuleAt returns the module that a provider's module_address names, or else the root.
+func (c *Config) ModuleAt(address string) *Module {
+	if !strings.HasPrefix(address, "module.") { // old releases print the key
+		return cmp.Or(c.Modules[address], c.Root)
+	}
+	return cmp.Or(c.Modules[planfile.Address{Module: address}.ModuleKey()], c.Root)
+}
+
 func (o *outliner) provider(entry value.Value) {
 	name := entry.Get("name").Reveal()
-	module := o.Modules[planfile.Address{Module: entry.Get("module_address").Reveal()}.ModuleKey()]
-	if module == nil {
-		module = o.Modules[entry.Get("module_address").Reveal()] // old releases print the key
-	}
-	if module == nil {
-		module = o.Root
-	}
+	module := o.ModuleAt(entry.Get("module_address").Reveal())
 	block := o.body(&Block{Type: "provider", Labels: []string{name}}, entry.Get("expressions"))
 	o.constants(block, entry, "alias")
 	module.Blocks = append(module.Blocks, block)

@@ -8,8 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // DeclaredType returns the type of a variable block, and the defaults of its optional attributes, which may be nil.
@@ -79,4 +81,19 @@ func RootVariables(plan *planfile.Plan, cfg *Config) []planfile.Variable {
 	}
 	slices.SortFunc(variables, func(a, b planfile.Variable) int { return strings.Compare(a.Name, b.Name) })
 	return variables
+}
+
+// Conform converts a known value to a type as the language does, which also orders the elements of sets.
+// A value that does not fit is returned as it is.
+func Conform(v value.Value, t *value.Type) value.Value {
+	text := v.AppendJSON(nil)
+	target, err := ctyjson.UnmarshalType(t.AppendJSON(nil))
+	if err != nil || target.HasDynamicTypes() {
+		return v
+	}
+	converted, err := ctyjson.Unmarshal(text, target)
+	if err != nil {
+		return v
+	}
+	return FromCty(converted)
 }

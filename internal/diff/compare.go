@@ -113,7 +113,7 @@ func (c *comparer) pair(nodes []Node, name string, before, after value.Value, at
 	}
 	node.Forces = forces(at, node)
 	if node.Forces {
-		node.blank = 0
+		node.blank, c.visible = 0, c.visible || !after.IsKnown()
 	}
 	return append(nodes, node)
 }

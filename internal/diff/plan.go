@@ -98,7 +98,7 @@ func (b builder) drift(hasChanges bool) (resources []Resource) {
 		case showAll:
 			resources = append(resources, b.resource(change, nil))
 		case hasChanges && len(paths) > 0:
-			if resource := b.resource(change, paths); change.Action != planfile.Update || len(resource.Changed) > 0 {
+			if resource := b.resource(change, paths); change.Action != planfile.Update || resource.visible {
 				resources = append(resources, resource)
 			}
 		}

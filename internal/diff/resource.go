@@ -29,6 +29,8 @@ type Resource struct {
 	Changed, Forcing []string
 	// Ref finds the resource in the plan again. It may hold a secret, so it is not for printing.
 	Ref planfile.Address
+
+	visible bool // whether anything but null against empty changes
 }
 
 // resource compares the sides of a change. If relevant is set, only the attributes that it leads into count.
@@ -62,7 +64,8 @@ func (b builder) resource(change *planfile.ResourceChange, relevant []value.Path
 		r.Body = b.oneSided(Removed, before, block)
 	default:
 		r.Body = b.twoSided(change, before, after, block)
-		r.Changed, r.Forcing = changedNames(r.Body)
+		r.Changed, r.Forcing = changedNames(r.Body, change.Action == planfile.Update)
+		r.visible = slices.ContainsFunc(r.Body, func(n Node) bool { return n.Op != Same && n.blank == 0 })
 	}
 	return r
 }
@@ -117,7 +120,7 @@ func (b builder) twoSided(change *planfile.ResourceChange, before, after value.V
 			nodes[i].Op, nodes[i].Note = Edited, Sensitivity.String()
 		}
 	}
-	if c.visible && !c.all {
+	if (c.visible || change.Action.IsReplace() && len(change.ReplacePaths) == 0 && change.Reason != "") && !c.all {
 		var blanks int
 		if nodes, blanks = withoutBlanks(nodes); blanks > 0 {
 			nodes = append(nodes, Node{Form: Fold, New: Count(blanks, "difference") + " of null against empty hidden"})
@@ -176,8 +179,8 @@ func isDeclared(block *schema.Block, path value.Path) bool {
 	return block.HasSecrets()
 }
 
-// changedNames leaves out attributes that are only recomputed, unless there are no others.
-func changedNames(body []Node) (changed, forcing []string) {
+// changedNames leaves out attributes that are only recomputed, unless an update has no others.
+func changedNames(body []Node, isUpdate bool) (changed, forcing []string) {
 	var recomputed []string
 	for _, node := range body {
 		switch {
@@ -190,7 +193,7 @@ func changedNames(body []Node) (changed, forcing []string) {
 			changed = append(changed, node.Name)
 		}
 	}
-	if len(changed) == 0 {
+	if len(changed) == 0 && isUpdate {
 		changed = recomputed
 	}
 	return slices.Compact(changed), slices.Compact(forcing)

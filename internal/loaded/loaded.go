@@ -11,8 +11,8 @@ import (
 	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
-	"github.com/planinspect/planinspect/planfile/planjson"
 )
 
 // Plan is a plan with all that is needed to show it safely.
@@ -57,7 +57,7 @@ func (p *Plan) Made() time.Time {
 func Open(source input.Source, options Options) (*Plan, error) {
 	p, parse := &Plan{Input: source}, planfile.Parse
 	if source.IsJSON {
-		parse = planjson.Parse
+		parse = showjson.Parse
 	}
 	var err error
 	if p.Plan, err = parse(source.Data, options.Options); err != nil {

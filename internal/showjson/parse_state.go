@@ -1,4 +1,4 @@
-package planjson
+package showjson
 
 import (
 	"github.com/planinspect/planinspect/planfile"

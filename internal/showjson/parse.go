@@ -1,5 +1,6 @@
-// Package planjson converts between a plan and the document that `terraform show -json` prints.
-package planjson
+// Package showjson reads, writes and masks the document that `terraform show -json` prints.
+// Package planjson is its public face.
+package showjson
 
 import (
 	"cmp"

@@ -1,0 +1,326 @@
+package showjson
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// Filter says what stands in for secrets.
+type Filter interface {
+	// Value replaces the marked parts of a value.
+	Value(marked value.Value) value.Value
+	// Text replaces the secrets within a name, an address or a message.
+	Text(text string) string
+}
+
+type keepAll struct{}
+
+func (keepAll) Value(v value.Value) value.Value { return v }
+func (keepAll) Text(text string) string         { return text }
+
+type blanks struct{ *secrets.Mask }
+
+func (blanks) Value(marked value.Value) value.Value { return secrets.Blank(marked) }
+
+// WriteMasked is Write with every secret hidden. It reports whether there was any.
+func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *secrets.Mask) (hidAny bool, err error) {
+	r := &rewriter{plan: plan, config: cfg, mask: mask, filter: blanks{mask}, listsChanges: true}
+	if plan.Document != nil {
+		err = r.run(out, fastjson.Text(plan.Document))
+		return r.hidAny, err
+	}
+	// Saved plans take the same way as JSON input, so that there is one place where a secret could slip through.
+	inClear := bytes.NewBuffer(make([]byte, 0, expectedSize(plan)))
+	if err := Write(inClear, plan, cfg); err != nil {
+		return false, err
+	}
+	err = r.run(out, fastjson.Text(inClear.Bytes()))
+	return r.hidAny, err
+}
+
+// expectedSize errs on the large side: pages that are never written cost nothing, and growing would double the memory.
+func expectedSize(plan *planfile.Plan) (size int64) {
+	for _, member := range plan.Archive.Members() {
+		size += 2 * member.Size
+	}
+	return size
+}
+
+// WriteRedacted writes a plan that was read from JSON with the filter's stand-ins, and marks it as redacted.
+func WriteRedacted(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *secrets.Mask, filter Filter) error {
+	return (&rewriter{plan: plan, config: cfg, mask: mask, filter: filter, redacts: true}).run(out, fastjson.Text(plan.Document))
+}
+
+// rewriter copies a document that has been checked, keys that it does not know included, through a filter.
+type rewriter struct {
+	*fastjson.Writer
+	in     *fastjson.Scanner
+	plan   *planfile.Plan
+	config *config.Config
+	mask   *secrets.Mask
+	filter Filter
+
+	listsChanges, redacts, hidAny bool
+}
+
+func (r *rewriter) run(out io.Writer, document string) error {
+	r.Writer, r.in = fastjson.NewWriter(out), fastjson.Rescan(document)
+	if r.mask == nil {
+		r.copy()
+	} else {
+		r.document()
+	}
+	if err := r.in.End(); err != nil {
+		return r.plan.Limits.Explain("", "", err)
+	}
+	return r.Flush()
+}
+
+// copy copies the next value as structure: its strings lose the secrets within them.
+func (r *rewriter) copy() {
+	switch r.in.Peek() {
+	case '{':
+		r.object(func(string) { r.copy() })
+	case '[':
+		r.array(r.copy)
+	case '"':
+		r.String(r.text(r.in.String()))
+	default:
+		r.Raw(r.in.Skip())
+	}
+}
+
+func (r *rewriter) text(text string) string {
+	filtered := r.filter.Text(text)
+	r.hidAny = r.hidAny || filtered != text
+	return filtered
+}
+
+// object copies an object, leaving each value to member. Anything else in its place is copied as structure.
+func (r *rewriter) object(member func(key string)) { r.objectThen(member, func() {}) }
+
+func (r *rewriter) objectThen(member func(key string), more func()) {
+	if r.in.Peek() != '{' {
+		r.copy()
+		return
+	}
+	r.Object(func() {
+		for key := range r.in.Object() {
+			r.Key(r.text(key))
+			member(key)
+		}
+		more()
+	})
+}
+
+func (r *rewriter) array(item func()) {
+	if r.in.Peek() != '[' {
+		r.copy()
+		return
+	}
+	r.Array(func() {
+		for range r.in.Array() {
+			r.Item()
+			item()
+		}
+	})
+}
+
+// only copies an object as structure, except for the one key.
+func (r *rewriter) only(wanted string, member func()) {
+	r.object(func(key string) {
+		if key == wanted {
+			member()
+		} else {
+			r.copy()
+		}
+	})
+}
+
+// value copies the next value with what mark marks in it replaced, and returns it marked.
+func (r *rewriter) value(mark func(value.Value) value.Value) value.Value {
+	marked := mark(decode(r.in.Skip(), nil))
+	filtered := r.filter.Value(marked)
+	r.hidAny = r.hidAny || marked.HasSensitive() && !filtered.Equal(marked)
+	r.Buf = filtered.AppendJSON(r.Buf)
+	return marked
+}
+
+// peek reads the members of the next object without moving on.
+func (r *rewriter) peek(member func(p *parser, key string)) {
+	ahead := *r.in
+	p := &parser{Scanner: &ahead}
+	for key := range ahead.Object() {
+		member(p, key)
+	}
+}
+
+// identify looks ahead for the address of the next entry.
+func (r *rewriter) identify(module string) (planfile.Address, planfile.Provider) {
+	id := identification{address: planfile.Address{Module: module}}
+	r.peek(func(p *parser, key string) {
+		if !id.read(p, key) {
+			p.Skip()
+		}
+	})
+	address := id.resolve(&parser{Scanner: fastjson.Rescan("")})
+	return address, id.provider
+}
+
+func (r *rewriter) document() {
+	r.objectThen(func(key string) {
+		switch key {
+		case "variables":
+			r.object(func(name string) {
+				r.only("value", func() { r.value(func(v value.Value) value.Value { return r.mask.Variable(name, v) }) })
+			})
+		case "planned_values":
+			r.values()
+		case "prior_state":
+			r.only("values", r.values)
+		case "resource_changes", "resource_drift":
+			r.array(r.resourceChange)
+		case "deferred_changes":
+			r.array(func() { r.only("resource_change", r.resourceChange) })
+		case "action_invocations":
+			r.array(r.invocation)
+		case "deferred_action_invocations":
+			r.array(func() { r.only("action_invocation", r.invocation) })
+		case "output_changes":
+			r.object(func(name string) { r.change(r.outputMarker(name), r.mask.Value) })
+		case "configuration":
+			r.configuration()
+		case "checks":
+			r.array(func() {
+				r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
+			})
+		case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey:
+			r.copy()
+		default:
+			r.value(func(v value.Value) value.Value {
+				return r.mask.Settings(value.NewMapping(value.Object, value.Member{Name: key, Value: v})).Get(key)
+			})
+		}
+	}, func() { r.OptionalBool(redactedKey, r.redacts && !r.plan.Redacted) })
+}
+
+type marker = func(value.Value) value.Value
+
+func (r *rewriter) outputMarker(name string) marker {
+	return func(v value.Value) value.Value { return r.mask.Output(name, v) }
+}
+
+func (r *rewriter) resourceMarkers(module string) (attributes, beside marker) {
+	address, provider := r.identify(module)
+	return func(v value.Value) value.Value { return r.mask.Resource(address, provider, v) },
+		func(v value.Value) value.Value { return r.mask.Beside(address, v) }
+}
+
+func (r *rewriter) resourceChange() {
+	attributes, beside := r.resourceMarkers("")
+	r.only("change", func() { r.change(attributes, beside) })
+}
+
+func (r *rewriter) change(attributes, beside marker) {
+	var before, after value.Value
+	r.objectThen(func(key string) {
+		switch key {
+		case "before":
+			before = r.value(attributes)
+		case "after":
+			after = r.value(attributes)
+		case "importing", "before_identity", "after_identity":
+			r.value(beside)
+		case "generated_config": // source text, with the imported object's secrets in it
+			r.value(value.Value.Mark)
+		default:
+			r.copy()
+		}
+	}, func() {
+		if paths := changedSecrets(before, after); r.listsChanges && len(paths) > 0 {
+			r.Key("hidden_changes").Array(func() {
+				for _, path := range paths {
+					writer{Writer: r.Writer}.path(r.Item(), path)
+				}
+			})
+		}
+	})
+}
+
+// changedSecrets returns where two hidden values differ, since they read alike once they are hidden.
+func changedSecrets(before, after value.Value) (paths []value.Path) {
+	if !after.HasSensitive() {
+		return nil
+	}
+	for _, path := range after.SensitivePaths() {
+		old, _ := before.At(path)
+		now, _ := after.At(path)
+		if old.IsSensitive() && old.Kind() != value.Null && now.Kind() != value.Null && !old.Equal(now) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (r *rewriter) invocation() {
+	ahead := *r.in
+	call := (&parser{Scanner: &ahead}).invocation()
+	r.only("config_values", func() {
+		r.value(func(v value.Value) value.Value { return v.MarkPaths(r.mask.Invocation(call).SensitivePaths()) })
+	})
+}
+
+func (r *rewriter) values() {
+	r.object(func(key string) {
+		switch key {
+		case "outputs":
+			r.object(func(name string) { r.only("value", func() { r.value(r.outputMarker(name)) }) })
+		case "root_module":
+			r.module()
+		default:
+			r.copy()
+		}
+	})
+}
+
+func (r *rewriter) module() {
+	var module string
+	if !r.plan.Since("0.13") { // later releases give each resource its full address
+		r.peek(func(p *parser, key string) {
+			if text := p.Skip(); key == "address" && strings.HasPrefix(text, `"`) {
+				module = decode(text, nil).Reveal()
+			}
+		})
+	}
+	r.object(func(key string) {
+		switch key {
+		case "resources":
+			r.array(func() { r.resource(module) })
+		case "child_modules":
+			r.array(r.module)
+		default:
+			r.copy()
+		}
+	})
+}
+
+func (r *rewriter) resource(module string) {
+	attributes, beside := r.resourceMarkers(module)
+	r.object(func(key string) {
+		switch key {
+		case "values":
+			r.value(attributes)
+		case "identity":
+			r.value(beside)
+		default:
+			r.copy()
+		}
+	})
+}

@@ -1,0 +1,170 @@
+package showjson
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/schema"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+type writer struct {
+	*fastjson.Writer
+	plan *planfile.Plan
+	// versions are the schema versions in the state, which are surer than those of the built-in table.
+	versions map[schema.Ref]int64
+}
+
+// Write streams the document of a plan, with secrets in clear and no line end.
+// A plan that was read from JSON gives that JSON back, and needs no configuration.
+func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
+	if plan.Document != nil {
+		return (&rewriter{plan: plan, filter: keepAll{}}).run(out, fastjson.Text(plan.Document))
+	}
+	state, err := plan.State()
+	if err != nil {
+		return err
+	}
+	w := writer{fastjson.NewWriter(out), plan, map[schema.Ref]int64{}}
+	for _, instance := range state.Instances {
+		if ref := instance.Address.SchemaRef(instance.Provider); instance.DeposedKey == "" {
+			w.versions[ref] = max(w.versions[ref], instance.SchemaVersion)
+			if instance.Identity.Decode != nil {
+				w.versions[identityRef(ref)] = instance.IdentitySchemaVersion
+			}
+		}
+	}
+	w.Object(func() {
+		w.Key("format_version").String("1.2")
+		w.Key("terraform_version").String(plan.Version)
+		w.variables(config.RootVariables(plan, cfg))
+		w.Key("planned_values").Object(w.plannedValues)
+		w.changes()
+		w.priorState(state)
+		w.Key("configuration").Object(func() { w.configuration(cfg) })
+		w.relevantAttributes()
+		w.checks(plan.Checks)
+		w.status()
+	})
+	return w.Flush()
+}
+
+func identityRef(ref schema.Ref) schema.Ref {
+	ref.Category = schema.Identity
+	return ref
+}
+
+func (w writer) schemaVersion(ref schema.Ref) int64 {
+	if version, stored := w.versions[ref]; stored {
+		return version
+	}
+	return w.plan.Schemas.Lookup(ref).Version
+}
+
+func (w writer) isTofuSince(release string) bool {
+	return w.plan.Producer == planfile.OpenTofu && w.plan.Since(release)
+}
+
+func (w writer) value(key string, v value.Value) { w.Buf = v.AppendJSON(w.Key(key).Buf) }
+
+// relevantAttributes sorts as OpenTofu does. Terraform's order means nothing, and recent releases shuffle it on each run.
+func (w writer) relevantAttributes() {
+	attributes := slices.Clone(w.plan.Relevant)
+	if w.plan.Producer == planfile.OpenTofu {
+		slices.SortStableFunc(attributes, func(a, b planfile.ResourceAttribute) int { return strings.Compare(a.Resource, b.Resource) })
+	}
+	fastjson.OptionalObjects(w.Writer, "relevant_attributes", attributes, func(attribute planfile.ResourceAttribute) {
+		w.Key("resource").String(attribute.Resource)
+		w.path(w.Key("attribute"), attribute.Path)
+	})
+}
+
+func (w writer) status() {
+	if !w.plan.Time.IsZero() {
+		w.Key("timestamp").String(w.plan.Time.UTC().Format(time.RFC3339))
+	}
+	if w.plan.Producer == planfile.Terraform {
+		w.Key("applyable").Bool(w.plan.Applyable)
+		w.Key("complete").Bool(w.plan.Complete)
+	}
+	w.Key("errored").Bool(w.plan.Errored)
+	w.OptionalBool(redactedKey, w.plan.Redacted)
+}
+
+func (w writer) variables(variables []planfile.Variable) {
+	if len(variables) > 0 {
+		w.Key("variables").Object(func() {
+			for _, variable := range variables {
+				w.Key(variable.Name).Object(func() { w.value("value", variable.Value) })
+			}
+		})
+	}
+}
+
+func (w writer) path(out *fastjson.Writer, path value.Path) {
+	out.Array(func() {
+		for _, step := range path {
+			if step.Kind == value.Index {
+				w.Item().Int(int64(step.Index))
+			} else {
+				w.Item().String(step.Name)
+			}
+		}
+	})
+}
+
+func (w writer) key(name string, key planfile.Key) {
+	switch key.Kind {
+	case planfile.IntKey:
+		w.Key(name).Int(key.Int)
+	case planfile.StringKey:
+		w.Key(name).String(key.Text)
+	case planfile.UnknownKey:
+		w.Key(name + "_unknown").Bool(true)
+	}
+}
+
+func (w writer) identify(address planfile.Address, provider planfile.Provider) {
+	w.Key("mode").String(string(address.Mode))
+	w.Key("type").String(address.Type)
+	w.Key("name").String(address.Name)
+	w.key("index", address.Key)
+	w.Key("provider_name").String(provider.Source)
+}
+
+func (w writer) checks(checks []planfile.Check) {
+	checks = slices.SortedFunc(slices.Values(checks), func(a, b planfile.Check) int { return strings.Compare(a.Address, b.Address) })
+	fastjson.OptionalObjects(w.Writer, "checks", checks, func(check planfile.Check) {
+		w.Key("address").Object(func() {
+			address, _ := planfile.ParseAddress(check.Address) // "output.x" and the like parse as a type and a name
+			w.Key("kind").String(check.Kind)
+			w.OptionalString("module", address.Module)
+			w.Key("name").String(address.Name)
+			w.Key("to_display").String(check.Address)
+			if check.Kind == "resource" {
+				w.Key("mode").String(string(address.Mode))
+				w.Key("type").String(address.Type)
+			}
+		})
+		w.Key("status").String(check.Status)
+		instances := slices.SortedFunc(slices.Values(check.Instances), func(a, b planfile.CheckInstance) int { return cmp.Compare(a.Address, b.Address) })
+		fastjson.OptionalObjects(w.Writer, "instances", instances, w.checkInstance)
+	})
+}
+
+func (w writer) checkInstance(instance planfile.CheckInstance) {
+	w.Key("address").Object(func() {
+		address, _ := planfile.ParseAddress(instance.Address)
+		w.key("instance_key", address.Key)
+		w.OptionalString("module", address.Module)
+		w.Key("to_display").String(instance.Address)
+	})
+	w.Key("status").String(instance.Status)
+	fastjson.OptionalObjects(w.Writer, "problems", slices.Sorted(slices.Values(instance.Messages)), func(message string) { w.Key("message").String(message) })
+}
