@@ -62,8 +62,12 @@ func (f *Finder) explainMissing(d *diag.Diagnostic) {
 
 // likeliest returns the spelling of arg that has the fewest names missing, the literal one if equal.
 func (f *Finder) likeliest(arg string) string {
+	names := f.spellings(arg)
+	if len(names) == 1 {
+		return arg
+	}
 	best, fewest := arg, -1
-	for _, name := range f.spellings(arg) {
+	for _, name := range names {
 		if isForeignPath(name) {
 			continue
 		}
