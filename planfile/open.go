@@ -108,6 +108,7 @@ func (p *Plan) readMembers() (err error) {
 		return err
 	}
 	p.Producer = p.detectProducer(lockFile)
+	p.storedBy = p.Producer
 	d := &decoder{plan: p}
 	p.Schemas.Sample = d.sample
 	err = d.decodePlan(p.stored, p)

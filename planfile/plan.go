@@ -62,6 +62,7 @@ type Plan struct {
 	Document []byte
 
 	stored          []byte // the plan member as read
+	storedBy        Producer
 	unknownFields   int
 	state, previous stateSlot
 	hints           typeHints
