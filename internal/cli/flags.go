@@ -63,6 +63,10 @@ func (a *app) addReportFlags(command *cobra.Command, formats ...string) {
 // addOpenFlags adds the flags of a command that opens a plan file.
 func (a *app) addOpenFlags(command *cobra.Command) {
 	command.Flags().StringVar(&a.passphraseFile, "passphrase-file", "", "read the passphrase of an encrypted plan from `FILE` (or set PLANINSPECT_PASSPHRASE)")
+	a.addLimitFlag(command)
+}
+
+func (a *app) addLimitFlag(command *cobra.Command) {
 	command.Flags().Var((*limitsFlag)(&a.limits), "limit", "raise limits: size=2GiB, members=N, layers=N, depth=N")
 }
 

@@ -42,6 +42,11 @@ const (
 	payloadWords  = " value values result content contents data text payload body key material string json pem base code "
 )
 
+// IsAttributeName reports whether a key is spelled like an attribute. Any other key of a secret value is data, and secret too.
+func IsAttributeName(key string) bool {
+	return len(key) < 64 && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+}
+
 // isCredentialName reports whether a name all but says that its value is a credential.
 func isCredentialName(name string) bool { return namesCredential(words(name)) }
 

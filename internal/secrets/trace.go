@@ -106,6 +106,9 @@ func (t *tracer) syntax(module *config.Module, node hclsyntax.Expression, name s
 		for _, item := range node.Items {
 			if key := config.KeyName(item.KeyExpr); len(at) == 0 || at[0].Name == "" || key == "" || key == at[0].Name {
 				t.syntax(module, item.ValueExpr, cmp.Or(key, name), below, how)
+				if len(at) == 0 && how >= direct && !IsAttributeName(key) {
+					t.literal(item.KeyExpr.Range(), name, value.NewString(key).Mark(), alreadyKnown)
+				}
 			}
 		}
 	case *hclsyntax.TupleConsExpr:
