@@ -147,11 +147,19 @@ func TestMissingDrive(t *testing.T) {
 		t.Skip("this machine has a drive Q:")
 	}
 	planinspect(t, `Q:\x.plan`).expect(1, "there is no drive Q:")
+	planinspect(t, stackPlan(t), "-o", `Q:\out\report.txt`).expect(1, "there is no drive Q:")
 }
 
 func TestMissingShare(t *testing.T) {
 	share := filepath.VolumeName(folderIn(t, shareVariable)) + "-missing"
 	planinspect(t, share+`\x.plan`).expect(1, "the share "+share)
+	planinspect(t, stackPlan(t), "-o", share+`\report.txt`).expect(1, "the share "+share)
+}
+
+func TestOutputWithAForbiddenCharacter(t *testing.T) {
+	for _, name := range []string{"plan 12:30.txt", "plan?.txt"} {
+		planinspect(t, stackPlan(t), "-o", filepath.Join(t.TempDir(), name)).expect(1, "which Windows does not allow in a name")
+	}
 }
 
 func TestDeviceNames(t *testing.T) {

@@ -81,8 +81,13 @@ func failed(err error) findings { return findings{errs: []error{err}} }
 func (f *Finder) Find(args []string) (sources []Source, notes []*diag.Diagnostic, err error) {
 	var all findings
 	var targets []*target
-	for _, arg := range args {
-		located, found := f.locate(arg)
+	for i := 0; i < len(args); i++ {
+		located, found := f.locate(args[i])
+		if len(located) == 0 {
+			if pieces, diagnosis := f.splitPath(args[i:]); diagnosis != nil {
+				found, i = failed(diagnosis), i+pieces-1
+			}
+		}
 		targets = append(targets, located...)
 		all.add(found)
 	}

@@ -64,7 +64,7 @@ func TestFailuresGiveTheLikelyCause(t *testing.T) {
 		"":                           "variable",
 	}
 	if onWindows() {
-		cases["NUL"] = "device"
+		cases["NUL"], cases["/?"] = "device", "flags start with --"
 		if _, err := os.Stat(`Q:\`); err != nil {
 			cases[`Q:\x.plan`], cases["/q/x.plan"] = "no drive Q:", "cannot open"
 		}
@@ -74,6 +74,16 @@ func TestFailuresGiveTheLikelyCause(t *testing.T) {
 	for arg, want := range cases {
 		_, _, err := f.Find([]string{arg})
 		assert.Contains(t, printed(err), want)
+	}
+}
+
+func TestPathSplitAtItsSpaces(t *testing.T) {
+	f := inFolder(t, tree{"my old plans/x.plan": planA, "y.plan": planA})
+	for _, pieces := range [][]string{{"my", "old", "plans/x.plan"}, {"'my", "old", "plans/x.plan'"}} {
+		sources, _, err := f.Find(append(pieces, "y.plan"))
+		assert.Len(t, sources, 1)
+		assert.Contains(t, printed(err), `put it in double quotes: "my old plans/x.plan"`)
+		assert.NotContains(t, printed(err), "not-found")
 	}
 }
 

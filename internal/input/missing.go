@@ -44,13 +44,10 @@ func (f *Finder) explainMissing(d *diag.Diagnostic) {
 	meant := f.likeliest(arg)
 	d.Resolved = f.resolve(meant)
 	folder, missing := f.deepest(d.Resolved)
-	root, _ := pathutil.Host().SplitRoot(d.Resolved)
 	switch {
-	case folder == "" && pathutil.Host().Kind(root) == pathutil.DriveAbsolute:
-		d.Hints = append(d.Hints, "there is no drive "+strings.TrimSuffix(root, `\`)+" here; a mapped drive exists only for the logon that mapped it")
-	case folder == "" && pathutil.Host().Kind(root) == pathutil.UNC:
-		d.Hints = append(d.Hints, "the share "+root+" cannot be reached; check its name, the network and your access to it")
-	case folder != "" && len(missing) > 0:
+	case folder == "":
+		d.Hints = append(d.Hints, missingRootHints(d.Resolved)...)
+	case len(missing) > 0:
 		d.Hints = append(d.Hints, "the deepest folder that exists is "+folder)
 		if name := closest(missing[0], f.names(folder)); name != "" {
 			d.Hints = append(d.Hints, `it holds "`+name+`"; did you mean that?`)
@@ -58,6 +55,17 @@ func (f *Finder) explainMissing(d *diag.Diagnostic) {
 			d.Hints = append(d.Hints, `"`+missing[0]+`" in it is a link that leads nowhere`)
 		}
 	}
+}
+
+// missingRootHints explains a path of which not even the drive or share exists.
+func missingRootHints(full string) []string {
+	switch root, _ := pathutil.Host().SplitRoot(full); pathutil.Host().Kind(root) {
+	case pathutil.DriveAbsolute:
+		return []string{"there is no drive " + strings.TrimRight(root, `\/`) + " here; a mapped drive exists only for the logon that mapped it"}
+	case pathutil.UNC:
+		return []string{"the share " + root + " cannot be reached; check its name, the network and your access to it"}
+	}
+	return nil
 }
 
 // likeliest returns the spelling of arg that has the fewest names missing, the literal one if equal.

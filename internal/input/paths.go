@@ -21,8 +21,8 @@ func (f *Finder) Existing(arg string) (path string, notes []*diag.Diagnostic, er
 // Output returns the path to write for arg, which need not exist: the spelling of
 // which the most exists already.
 func (f *Finder) Output(arg string) (path string, notes []*diag.Diagnostic, err error) {
-	refuse := func(cause error) (string, []*diag.Diagnostic, error) {
-		return "", nil, &diag.Diagnostic{Code: "bad-output-path", Summary: "cannot write", Path: arg, Cause: cause, Hints: shellHints(arg)}
+	refuse := func(cause error, hints ...string) (string, []*diag.Diagnostic, error) {
+		return "", nil, &diag.Diagnostic{Code: "bad-output-path", Summary: "cannot write", Path: arg, Cause: cause, Hints: append(shellHints(arg), hints...)}
 	}
 	if _, isDevice := pathutil.DeviceName(arg); isDevice && onWindows() {
 		return arg, nil, nil
@@ -31,17 +31,36 @@ func (f *Finder) Output(arg string) (path string, notes []*diag.Diagnostic, err 
 	if onWindows() {
 		name = unquote(arg) // a name in quotes could be created, but nobody wants one
 	}
-	switch name = f.likeliest(name); {
+	name = f.likeliest(name)
+	rootHints, forbidden := missingRootHints(name), forbiddenCharacter(name)
+	switch {
 	case arg == "":
 		return refuse(pathutil.ErrEmpty)
-	case isForeignPath(name):
-		return refuse(errors.New("no such drive or share"))
+	case isForeignPath(name), rootHints != nil && !f.hasRoot(name):
+		return refuse(errors.New("no such drive or share"), rootHints...)
 	case onWindows() && strings.Contains(name, `"`):
 		return refuse(errors.New("a Windows name cannot contain a quote"))
+	case forbidden != nil:
+		return refuse(forbidden)
 	case name != arg:
 		notes = []*diag.Diagnostic{respelledNote(arg, name)}
 	}
 	return f.onDisk(name), notes, nil
+}
+
+func (f *Finder) hasRoot(full string) bool {
+	folder, _ := f.deepest(full)
+	return folder != ""
+}
+
+// forbiddenCharacter is needed most for a colon, as in a time of day, which would name a hidden NTFS stream.
+func forbiddenCharacter(name string) error {
+	for _, problem := range pathutil.Windows.Problems(name) {
+		if onWindows() && problem.Code == "forbidden-character" {
+			return &problem
+		}
+	}
+	return nil
 }
 
 // ReadText returns the contents of a text file, or of standard input for "-", as

@@ -30,6 +30,20 @@ func (f *Finder) CheckArgs(args []string) error {
 	return nil
 }
 
+// splitPath reports whether the first arguments are the pieces of one path that a shell cut at its spaces.
+func (f *Finder) splitPath(args []string) (pieces int, diagnosis error) {
+	const mostPieces = 8
+	for n := 2; n <= min(len(args), mostPieces); n++ {
+		if found, _, err := f.existing(strings.Join(args[:n], " ")); err == nil {
+			return n, &diag.Diagnostic{
+				Code: "split-path", Summary: "the shell seems to have split this path at its spaces", Path: found.name,
+				Hints: []string{`put it in double quotes: "` + found.name + `"`},
+			}
+		}
+	}
+	return 0, nil
+}
+
 // ArgHints returns what a shell may have done to args, to add to a usage error.
 func ArgHints(args []string) []string {
 	var hints []string
@@ -86,6 +100,8 @@ func shellHints(arg string) []string {
 		"PowerShell splits an unquoted -flag=name"+arg+" at the dot; if that happened, put the flag in quotes")
 	when(strings.Contains(arg, "$") && !strings.HasPrefix(arg, `\\`) || strings.Count(arg, "%") == 2 && !isURL,
 		"a variable may not have been expanded: cmd takes %NAME%, PowerShell $env:NAME and other shells $NAME")
+	when(onWindows() && strings.HasPrefix(arg, "/") && !strings.ContainsAny(arg[1:], `/\.`),
+		`flags start with --, not /; "planinspect --help" lists them`)
 	when(isPattern(arg) && !isURL, "as a pattern it matches nothing either")
 	return hints
 }
