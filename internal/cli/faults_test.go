@@ -23,6 +23,8 @@ type faultCase struct {
 	command string
 	// prepare holds commands to run first, without faults.
 	prepare []string
+	// survivesStat allows a failed stat to give the right result, as afero.ReadFile uses one only to size its buffer.
+	survivesStat bool
 }
 
 var faultCases = []faultCase{
@@ -31,6 +33,11 @@ var faultCases = []faultCase{
 	{command: "show in/x.json --format summary --force -o old.txt"},
 	{command: "info in/x.plan --format json --force -o old.txt"},
 	{command: "path --os posix /x -o new.txt"},
+	{command: "show in/x.plan --format json --force -o old.txt"},
+	{command: "cat in/x.plan tfplan --force -o old.txt"},
+	{command: "redact in/x.plan --force -o old.txt"},
+	{command: "extract in/x.plan -o new"},
+	{command: "pack members --force -o old.txt", prepare: []string{"extract in/x.plan -o members"}, survivesStat: true},
 }
 
 func TestEveryFileSystemFault(t *testing.T) {
@@ -38,6 +45,7 @@ func TestEveryFileSystemFault(t *testing.T) {
 	require.NoError(t, err)
 	for _, c := range faultCases {
 		t.Run(c.command, func(t *testing.T) {
+			var survived []map[string]string
 			for n := 1; ; n++ {
 				c.enterNewFolder(t, corpus)
 				before := folderContents(t)
@@ -48,7 +56,14 @@ func TestEveryFileSystemFault(t *testing.T) {
 					assert.Greater(t, n, 1, "the command goes around its file system")
 					assert.Zero(t, status, stderr)
 					assert.NotEqual(t, before, folderContents(t), "the command writes nothing")
+					for _, contents := range survived {
+						assert.Equal(t, folderContents(t), contents, "a failed stat changed the result")
+					}
 					return
+				}
+				if c.survivesStat && status == 0 && strings.HasPrefix(failed, "stat ") {
+					survived = append(survived, folderContents(t))
+					continue
 				}
 				assert.Equal(t, 1, status, failed)
 				assert.Contains(t, stderr, faultfs.ErrInjected.Error(), failed)
