@@ -73,18 +73,6 @@ func (w writer) isTofuSince(release string) bool {
 
 func (w writer) value(key string, v value.Value) { w.Buf = v.AppendJSON(w.Key(key).Buf) }
 
-// relevantAttributes sorts as OpenTofu does. Terraform's order means nothing, and recent releases shuffle it on each run.
-func (w writer) relevantAttributes() {
-	attributes := slices.Clone(w.plan.Relevant)
-	if w.plan.Producer == planfile.OpenTofu {
-		slices.SortStableFunc(attributes, func(a, b planfile.ResourceAttribute) int { return strings.Compare(a.Resource, b.Resource) })
-	}
-	fastjson.OptionalObjects(w.Writer, "relevant_attributes", attributes, func(attribute planfile.ResourceAttribute) {
-		w.Key("resource").String(attribute.Resource)
-		w.path(w.Key("attribute"), attribute.Path)
-	})
-}
-
 func (w writer) status() {
 	if !w.plan.Time.IsZero() {
 		w.Key("timestamp").String(w.plan.Time.UTC().Format(time.RFC3339))
