@@ -80,7 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.applyCommonFlags() }
 	root.AddCommand(a.showCommand(), a.infoCommand(), a.pathCommand())
 	root.AddCommand(a.completionCommand())
-	root.AddCommand(a.lsCommand(), a.catCommand(), a.extractCommand(), a.packCommand(), a.redactCommand())
+	root.AddCommand(a.diffCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(), a.packCommand(), a.redactCommand())
 	root.SetHelpCommand(a.helpCommand())
 	for _, command := range root.Commands() {
 		a.finder.Commands = append(a.finder.Commands, command.Name())

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -104,4 +105,9 @@ func (c *comparer) lines(before, after string, show func(string) string) []Node 
 		}
 		return append(nodes, Node{Form: Line, New: now[s.now]})
 	})
+}
+
+// Lines compares two texts line by line. An empty text has no lines.
+func Lines(before, after string) []Node {
+	return slices.DeleteFunc((&comparer{}).lines(before, after, quote), func(n Node) bool { return n.New == "" && (before == "" || after == "") })
 }

@@ -128,6 +128,11 @@ func (p *parser) derive(has map[string]bool) {
 	if len(plan.Changes) == 0 && len(plan.Drift) > 0 && (plan.Applyable || !has["applyable"]) { // any other plan lists unchanged resources too
 		plan.Mode = planfile.RefreshOnlyMode
 	}
+	if !has["errored"] && plan.Version != "" && plan.Since("1.4") && !plan.Since("1.6") {
+		// These releases save a failed plan, but do not say so in JSON. Only a failed condition gives it away.
+		plan.Errored = slices.ContainsFunc(plan.Checks, func(c planfile.Check) bool { return c.Kind != "check" && (c.Status == "fail" || c.Status == "error") })
+		plan.Notes = append(plan.Notes, "JSON from Terraform 1.4 and 1.5 does not record whether planning failed; the saved plan does")
+	}
 	if !has["complete"] {
 		plan.Complete = !plan.Errored
 	}

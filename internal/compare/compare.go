@@ -1,0 +1,169 @@
+// Package compare answers whether two plans would do the same thing.
+package compare
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/showjson"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// Difference is one way in which plan B is not plan A. It holds no secret.
+type Difference struct {
+	// Plan names the pair, when trees are compared.
+	Plan string `json:"plan,omitempty"`
+	// Kind is a stable word, such as "action", "values" or "workspace".
+	Kind    string `json:"kind"`
+	Address string `json:"address,omitempty"`
+	Message string `json:"message"`
+	// Detail leads from A to B.
+	Detail []diff.Node `json:"-"`
+	// Lines is Detail drawn as text, for whoever prints JSON to fill in.
+	Lines []string `json:"detail,omitempty"`
+}
+
+// Result is the outcome of a comparison.
+type Result struct {
+	Differences []Difference `json:"differences"`
+	// Context differs without changing what the plans do.
+	Context []Difference `json:"context"`
+	// NotCompared says what one of the inputs does not record.
+	NotCompared []string `json:"not_compared"`
+}
+
+type comparison struct {
+	*Result
+	a, b *loaded.Plan
+	name string
+	// masks are those of the plans as they were given, which know more than those of their JSON.
+	masks []*loaded.Plan
+}
+
+// add compares one pair of plans.
+func (r *Result) add(name string, a, b *loaded.Plan) error {
+	for _, plan := range []*loaded.Plan{a, b} {
+		if plan.ConfigErr != nil && !plan.Input.IsJSON {
+			return loaded.Explain(plan.Input.Name, plan.ConfigErr)
+		}
+	}
+	c := &comparison{Result: r, a: a, b: b, name: name, masks: []*loaded.Plan{a, b}}
+	if err := c.setting(); err != nil {
+		return err
+	}
+	if a.Input.IsJSON != b.Input.IsJSON {
+		var err error
+		if c.a, err = asJSON(a); err != nil {
+			return err
+		}
+		if c.b, err = asJSON(b); err != nil {
+			return err
+		}
+	}
+	return c.content()
+}
+
+// asJSON lets a saved plan forget what JSON does not record, so that like is compared with like.
+func asJSON(plan *loaded.Plan) (*loaded.Plan, error) {
+	if plan.Input.IsJSON {
+		return plan, nil
+	}
+	var document bytes.Buffer
+	if err := showjson.Write(&document, plan.Plan, plan.Config); err != nil {
+		return nil, loaded.Explain(plan.Input.Name, err)
+	}
+	options := loaded.Options{Options: planfile.Options{Limits: plan.Limits, Schemas: plan.Schemas.Catalogs[0]}, ShowSensitive: true}
+	return loaded.Open(input.Source{Name: plan.Input.Name, Data: document.Bytes(), IsJSON: true}, options)
+}
+
+// text cuts out the secrets of both plans.
+func (c *comparison) text(text string) string {
+	for _, plan := range c.masks {
+		text = plan.Mask.Text(text)
+	}
+	return text
+}
+
+// marked applies the masks of both plans: what is secret in one is secret in the other.
+func (c *comparison) marked(v value.Value, mark func(*loaded.Plan, value.Value) value.Value) value.Value {
+	for _, plan := range c.masks {
+		v = mark(plan, v)
+	}
+	return v
+}
+
+func (c *comparison) nodes(name string, a, b value.Value, mark func(*loaded.Plan, value.Value) value.Value) []diff.Node {
+	return diff.Values(name, c.marked(a, mark), c.marked(b, mark), c.masks[0].Mask)
+}
+
+func (c *comparison) difference(kind, address, message string, detail ...diff.Node) Difference {
+	return Difference{Plan: c.name, Kind: kind, Address: c.text(address), Message: c.text(message), Detail: detail}
+}
+
+func (c *comparison) differ(kind, address, message string, detail ...diff.Node) {
+	c.Differences = append(c.Differences, c.difference(kind, address, message, detail...))
+}
+
+func (c *comparison) context(kind, message string, detail ...diff.Node) {
+	c.Context = append(c.Context, c.difference(kind, "", message, detail...))
+}
+
+func (c *comparison) skipped(what string) {
+	if !slices.Contains(c.NotCompared, what) {
+		c.NotCompared = append(c.NotCompared, what)
+	}
+}
+
+// versus words one difference.
+func versus(what, a, b string) string {
+	return what + ": " + orNone(a) + " in A, " + orNone(b) + " in B"
+}
+
+func orNone(text string) string {
+	if text == "" {
+		return "none"
+	}
+	return text
+}
+
+// withoutHost drops the registry, which differs between the producers.
+func withoutHost(source string) string {
+	if parts := strings.Split(source, "/"); len(parts) == 3 {
+		return parts[1] + "/" + parts[2]
+	}
+	return source
+}
+
+// isRoundedFloat reports whether rounded is how old releases print the huge whole float exact: 2^64 ends in 0000 there.
+func isRoundedFloat(rounded, exact value.Value) bool {
+	if rounded.Kind() != value.Number || exact.Kind() != value.Number {
+		return false
+	}
+	f, err := strconv.ParseFloat(exact.Reveal(), 64)
+	return err == nil && math.Abs(f) >= 1<<63 && exact.Reveal() == strconv.FormatFloat(f, 'f', 0, 64) && rounded.Reveal() == strconv.FormatFloat(f, 'f', -1, 64)
+}
+
+// sameValue is Equal, except that a missing attribute is null: another release of a provider has other attributes.
+func sameValue(a, b value.Value) bool {
+	if a.Kind().IsSequence() && b.Kind().IsSequence() {
+		return slices.EqualFunc(a.Members(), b.Members(), func(a, b value.Member) bool { return sameValue(a.Value, b.Value) })
+	}
+	if !a.Kind().IsMapping() || !b.Kind().IsMapping() {
+		return a.Equal(b) || isRoundedFloat(a, b) || isRoundedFloat(b, a)
+	}
+	for _, member := range a.Members() {
+		if !sameValue(member.Value, b.Get(member.Name)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(b.Members(), func(member value.Member) bool {
+		return member.Value.Kind() != value.Null && a.Get(member.Name).Kind() == value.Null
+	})
+}

@@ -1,0 +1,113 @@
+package compare
+
+import (
+	"strconv"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// setting compares where and how the plans apply.
+func (c *comparison) setting() error {
+	a, b := c.a, c.b
+	if a.Errored != b.Errored {
+		outcome := map[bool]string{true: "failed", false: "succeeded"}
+		c.differ("errored", "", versus("planning", outcome[a.Errored], outcome[b.Errored]))
+	}
+	if a.Redacted || b.Redacted {
+		c.skipped("secrets, since a redacted plan holds only placeholders")
+	}
+	if releaseA, releaseB := string(a.Producer)+" "+a.Version, string(b.Producer)+" "+b.Version; releaseA != releaseB {
+		c.context("release", versus("release", releaseA, releaseB))
+	}
+	c.variables()
+	if a.Input.IsJSON || b.Input.IsJSON {
+		c.skipped("backend, workspace, state lineage and provider versions, which JSON does not record")
+		return nil
+	}
+	if a.Mode != b.Mode {
+		c.differ("mode", "", versus("mode", string(a.Mode), string(b.Mode)))
+	}
+	c.backend()
+	c.providerVersions()
+	return c.states()
+}
+
+func (c *comparison) backend() {
+	a, b := c.a.Backend, c.b.Backend
+	settings := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Settings(v) }
+	switch {
+	case a.Type != b.Type || (a.Store == nil) != (b.Store == nil):
+		c.differ("backend", "", versus("backend", a.Type, b.Type))
+	case !sameValue(a.Config, b.Config):
+		c.differ("backend", "", "the backend's settings differ", c.nodes(a.Type, a.Config, b.Config, settings)...)
+	case a.Store != nil && !sameValue(a.Store.Config, b.Store.Config):
+		c.differ("backend", "", "the settings of the state store's provider differ", c.nodes(a.Type, a.Store.Config, b.Store.Config, settings)...)
+	}
+	if a.Workspace != b.Workspace {
+		c.differ("workspace", "", versus("workspace", a.Workspace, b.Workspace))
+	}
+}
+
+func (c *comparison) states() error {
+	var states [2]*planfile.State
+	for i, plan := range []*loaded.Plan{c.a, c.b} {
+		var err error
+		if states[i], err = plan.State(); err != nil {
+			return loaded.Explain(plan.Input.Name, err)
+		}
+	}
+	switch a, b := states[0], states[1]; {
+	case a.Lineage != b.Lineage:
+		c.differ("lineage", "", versus("state lineage", a.Lineage, b.Lineage))
+	case a.Serial != b.Serial:
+		c.context("serial", versus("state serial", strconv.FormatUint(a.Serial, 10), strconv.FormatUint(b.Serial, 10)))
+	}
+	return nil
+}
+
+func (c *comparison) providerVersions() {
+	versions := func(plan *loaded.Plan) map[string]string {
+		found := map[string]string{}
+		for _, lock := range plan.Locks {
+			found[withoutHost(lock.Source)] = lock.Version
+		}
+		return found
+	}
+	a, b := versions(c.a), versions(c.b)
+	for _, source := range sortedKeys(a, b) {
+		if a[source] != b[source] {
+			c.context("provider-version", versus(source, a[source], b[source]))
+		}
+	}
+}
+
+func (c *comparison) variables() {
+	a, b := rootVariables(c.a), rootVariables(c.b)
+	for _, name := range sortedKeys(a, b) {
+		if canonical(a[name]) != canonical(b[name]) {
+			mark := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Variable(name, v) }
+			c.context("variable", "var."+name+" differs", c.nodes(name, a[name], b[name], mark)...)
+		}
+	}
+}
+
+func rootVariables(plan *loaded.Plan) map[string]value.Value {
+	found := map[string]value.Value{}
+	for _, variable := range config.RootVariables(plan.Plan, plan.Config) {
+		found[variable.Name] = variable.Value
+	}
+	return found
+}
+
+// canonical spells a value so that 2 and "2" are the same: a variable is stored as it was supplied, and converted later.
+func canonical(v value.Value) string { return string(asText(v).AppendJSON(nil)) }
+
+func asText(v value.Value) value.Value {
+	if v.Kind().IsPrimitive() {
+		return value.NewString(v.Reveal())
+	}
+	return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return asText(member) })
+}
