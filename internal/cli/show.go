@@ -2,15 +2,12 @@ package cli
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
-	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/internal/render"
 	"github.com/planinspect/planinspect/planfile"
@@ -85,6 +82,8 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 		return errors.New("--address and --action do not apply to JSON, since a partial document would mislead a policy")
 	case a.format != "markdown" && command.Flags().Changed("max-size"):
 		return errors.New("--max-size applies to --format markdown only")
+	case f.maxSize < 1:
+		return errors.New("--max-size takes a number of characters, 1 or more")
 	}
 	return nil
 }
@@ -105,30 +104,6 @@ func (a *app) show(args []string, f *showFlags) error {
 		return err
 	}
 	return detailedStatus(plans)
-}
-
-func (a *app) showReports(plans []*loaded.Plan, f *showFlags, options render.Options) error {
-	build := diff.Options{All: f.all}
-	if f.filters() {
-		build.Keep = f.keep
-	}
-	reports := make([]render.Report, len(plans))
-	err := parallel.Each(len(plans), func(i int) (err error) {
-		reports[i].Title = plans[i].Title()
-		reports[i].Plan, err = diff.Build(plans[i].Plan, plans[i].Mask, build)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if f.filters() && !slices.ContainsFunc(reports, func(r render.Report) bool { return len(r.Changes)+len(r.Drift)+len(r.Deferred) > 0 }) {
-		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
-	}
-	draw := render.Text
-	if a.format == "summary" {
-		draw = render.Summary
-	}
-	return a.emit(func(w io.Writer) error { return draw(w, reports, options) })
 }
 
 func detailedStatus(plans []*loaded.Plan) (err error) {

@@ -9,13 +9,6 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
-// Report is one plan, ready to draw.
-type Report struct {
-	// Title tells the plan from the others.
-	Title string
-	*diff.Plan
-}
-
 // line is one line of a difference. Its text is not yet escaped.
 type line struct {
 	depth  int

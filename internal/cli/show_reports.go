@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/render"
+)
+
+// showReports draws plans in any format but JSON.
+func (a *app) showReports(plans []*loaded.Plan, f *showFlags, options render.Options) error {
+	build := diff.Options{All: f.all}
+	if f.filters() {
+		build.Keep = f.keep
+	}
+	reports := make([]render.Report, len(plans))
+	err := parallel.Each(len(plans), func(i int) (err error) {
+		reports[i] = render.Report{Title: plans[i].Title(), Source: sourceOf(plans[i])}
+		reports[i].Plan, err = diff.Build(plans[i].Plan, plans[i].Mask, build)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if f.filters() && !slices.ContainsFunc(reports, func(r render.Report) bool { return len(r.Changes)+len(r.Drift)+len(r.Deferred) > 0 }) {
+		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
+	}
+	draw := map[string]func(io.Writer, []render.Report, render.Options) error{
+		"text": render.Text, "summary": render.Summary, "markdown": render.Markdown, "html": render.HTML,
+	}[a.format]
+	err = a.emit(func(w io.Writer) error { return draw(w, reports, options) })
+	if tooSmall := new(render.SizeError); errors.As(err, &tooSmall) {
+		return &diag.Diagnostic{
+			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", options.MaxSize), Cause: tooSmall,
+			Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
+		}
+	}
+	return err
+}
+
+// sourceOf returns a function that finds the masked block of a resource.
+func sourceOf(plan *loaded.Plan) func(*diff.Resource) render.Excerpt {
+	if plan.Config == nil || !plan.Config.HasSource {
+		return nil
+	}
+	source := plan.Source()
+	return func(r *diff.Resource) render.Excerpt {
+		_, block := plan.Config.Resource(r.Ref)
+		if block == nil {
+			return render.Excerpt{}
+		}
+		return render.Excerpt{File: plan.Mask.Text(block.Whole.Filename), Line: block.Whole.Start.Line, Lines: source.Lines(block.Whole)}
+	}
+}

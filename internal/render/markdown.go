@@ -1,0 +1,227 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/diff"
+)
+
+// Markdown draws plans for a pull request, within Options.MaxSize if that is set.
+// If even what is never cut does not fit, it writes nothing and returns a *SizeError.
+func Markdown(w io.Writer, reports []Report, options Options) error {
+	limit := options.MaxSize
+	if limit == 0 {
+		limit = math.MaxInt
+	}
+	m := markdown{reports: reports, options: options, several: len(reports) > 1 || options.Problems > 0}
+	for _, report := range reports {
+		var sections []groupedSection
+		for _, s := range sectionsOf(report.Plan) {
+			sections = append(sections, groupedSection{s, groupEdits(s.resources)})
+		}
+		m.sections = append(m.sections, sections)
+	}
+	size := m.compose(m.destroyedInGroups, limit)
+	if m.lost[lostDestroyed] > 0 {
+		size = m.compose(m.destroyedBare, limit)
+	}
+	if size > limit {
+		return &SizeError{Needed: size}
+	}
+	_, err := io.WriteString(w, m.String())
+	return err
+}
+
+type groupedSection struct {
+	section
+	edits []*edit
+}
+
+type markdown struct {
+	document
+	reports []Report
+	// sections are by report.
+	sections [][]groupedSection
+	options  Options
+	several  bool
+}
+
+// compose lays the report out afresh, cuts it, and returns its size.
+func (m *markdown) compose(destroyed func(*frame, groupedSection), limit int) int {
+	m.document = document{}
+	m.add(nil, wording{text: "## " + headline(m.reports, m.options) + "\n"})
+	m.alerts()
+	m.planTable()
+	for i := range m.reports {
+		for _, s := range m.sections[i] {
+			if s.destroys {
+				destroyed(&frame{open: "\n### " + counted(s.title, len(s.resources)) + m.inPlan(i) + "\n"}, s)
+			}
+		}
+	}
+	m.findings()
+	for i := range m.reports {
+		m.changes(i)
+	}
+	return m.fit(limit)
+}
+
+// inPlan names a report, if there are several.
+func (m *markdown) inPlan(report int) string {
+	if !m.several {
+		return ""
+	}
+	return " in " + code(m.reports[report].Title)
+}
+
+func (m *markdown) alerts() {
+	hidden := 0
+	for i, report := range m.reports {
+		for _, alert := range report.Alerts {
+			m.add(nil, wording{text: "\n> **" + alert.Level + "**" + m.inPlan(i) + ": " + prose(alert.Text, code) + "\n"})
+		}
+		hidden += report.FilteredOut
+	}
+	if hidden > 0 {
+		m.add(nil, wording{text: "\n" + filterRemark(&diff.Plan{FilteredOut: hidden}) + "\n"})
+	}
+}
+
+func (m *markdown) planTable() {
+	if !m.several {
+		return
+	}
+	table := &frame{open: "\n| Plan | Add | Change | Destroy | |\n|---|--:|--:|--:|---|\n"}
+	for _, report := range m.reports {
+		t, destroy := report.Totals, "0"
+		if t.Destroy > 0 {
+			destroy = fmt.Sprintf("**%d**", t.Destroy)
+		}
+		_, remark, _ := strings.Cut(t.String(), " to destroy, ")
+		if t.Import > 0 {
+			remark = strings.TrimSuffix(fmt.Sprintf("%d to import, %s", t.Import, remark), ", ")
+		}
+		if report.Errored {
+			remark = "**Planning failed**"
+		} else if t == (diff.Totals{}) {
+			remark = verdict(report.Plan)
+		}
+		row := fmt.Sprintf("| %s | %d | %d | %s | %s |\n", cellCode(report.Title), t.Add, t.Change, destroy, remark)
+		m.add(table, wording{row, planRow, lostPlan, 1})
+	}
+}
+
+// mostUnfolded is the most addresses of one edit that are worth showing at once.
+const mostUnfolded = 10
+
+// destroyedInGroups names each object with the reason, and folds those that are many and alike.
+func (m *markdown) destroyedInGroups(within *frame, s groupedSection) {
+	list := &frame{outer: within, open: "\n"}
+	var large []*edit
+	for _, e := range s.edits {
+		if len(e.members) > mostUnfolded {
+			large = append(large, e)
+			continue
+		}
+		for _, r := range e.members {
+			item := "- " + code(subject(r))
+			wordings := []wording{{item + "\n", destroyedName, lostDestroyed, 1}}
+			if reason := joinRemarks(destroyGist(r), e.oddity()); reason != "" {
+				wordings = append(wordings, wording{item + ": " + prose(reason, code) + "\n", destroyReason, lostDetail, 1})
+			}
+			m.add(list, wordings...)
+		}
+	}
+	for _, e := range large {
+		summary := e.label(htmlCode)
+		if r := e.first(); len(r.Forcing) > 0 {
+			summary += ": forced by " + htmlCode(someOf(r.Forcing))
+		}
+		m.addresses(&frame{outer: within, open: openDetails(summary), close: closeDetails}, e.members)
+	}
+}
+
+// destroyGist says why an object goes.
+func destroyGist(r *diff.Resource) string {
+	cause := *r
+	cause.Changed = nil
+	return gist(&cause)
+}
+
+func joinRemarks(remarks ...string) string { return strings.Join(without(remarks, []string{""}), "; ") }
+
+// destroyedBare spends as little as possible on anything but the names.
+func (m *markdown) destroyedBare(within *frame, s groupedSection) { m.addresses(within, s.resources) }
+
+func (m *markdown) addresses(within *frame, destroyed []*diff.Resource) {
+	fence := "```"
+	block := &frame{outer: within}
+	for _, r := range destroyed {
+		name := diag.Escape(subject(r))
+		wordings := []wording{{name + "\n", destroyedName, lostDestroyed, 1}}
+		if full := diag.Escape(memberLine(r)); full != name {
+			wordings = append(wordings, wording{full + "\n", spelledOut, lostDetail, 1})
+		}
+		fence = backticks(wordings[len(wordings)-1].text, len(fence))
+		m.add(block, wordings...)
+	}
+	block.open, block.close = "\n"+fence+"\n", fence+"\n"
+}
+
+func (m *markdown) findings() {
+	all := findingsByUrgency(m.reports)
+	title := "Findings"
+	if len(all) > 0 {
+		title = counted(title, len(all))
+	}
+	list := &frame{open: "\n### " + title + "\n\n"}
+	for _, f := range all {
+		level, importance := f.Severity, lesserFinding
+		if f.urgency() <= 1 {
+			importance = seriousFinding
+		}
+		if f.urgency() == 0 {
+			level = "possible data loss"
+		}
+		item := "- **" + strings.ToUpper(level[:1]) + level[1:] + "**" + m.inPlan(f.report) + ": "
+		if f.Address != "" && !strings.Contains(f.Message, f.Address) {
+			item += code(f.Address) + ": "
+		}
+		item += prose(f.Message, code) + " (" + code(f.Rule)
+		if place := f.Source.Place(); place != "" {
+			item += ", " + code(place)
+		}
+		item += ")\n"
+		wordings := []wording{{item, importance, lostFinding, 1}}
+		if detail := findingDetails(f.Finding); detail != "" {
+			wordings = append(wordings, wording{item + detail, findingDetail, lostDetail, 1})
+		}
+		m.add(list, wordings...)
+	}
+	for i, report := range m.reports {
+		for _, reason := range report.Unchecked {
+			m.add(list, wording{"- **Not checked**" + m.inPlan(i) + ": " + prose(reason, code) + "\n", seriousFinding, lostFinding, 1})
+		}
+	}
+}
+
+// findingDetails returns the lines that go under a finding's list item.
+func findingDetails(f Finding) (text string) {
+	for _, detail := range f.Details {
+		text += "  <br>" + prose(detail, code) + "\n"
+	}
+	if f.Fix == "" {
+		return text
+	}
+	first, rest, _ := strings.Cut(strings.TrimRight(f.Fix, "\n"), "\n")
+	text += "  <br>Fix: " + prose(first, code) + "\n"
+	if rest != "" {
+		block := strings.Trim(fenced("hcl", strings.Split(rest, "\n")), "\n")
+		text += "  " + strings.ReplaceAll(block, "\n", "\n  ") + "\n"
+	}
+	return text
+}

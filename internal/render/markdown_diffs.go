@@ -1,0 +1,208 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/diff"
+)
+
+func openDetails(summary string) string { return "\n<details><summary>" + summary + "</summary>\n" }
+
+const closeDetails = "\n</details>\n"
+
+// changes adds one folded difference for each edit of a report.
+func (m *markdown) changes(index int) {
+	report := m.reports[index]
+	plan := &frame{open: "\n### Changes" + m.inPlan(index) + "\n"}
+	for _, s := range m.sections[index] {
+		within := &frame{outer: plan, open: "\n#### " + counted(s.title, len(s.resources)) + "\n"}
+		for i, e := range s.edits {
+			m.add(within, editWordings(e, s.predicate(e.first(), report.Plan), s.ranks(i, e))...)
+		}
+	}
+	if len(report.Outputs) > 0 {
+		var lines []line
+		eachLine(report.Outputs, 0, false, func(l line) { lines = append(lines, l) })
+		open := openDetails(diff.Count(len(report.Outputs), "output"))
+		short, dropped := abridged(lines)
+		wordings := []wording{{open + fencedDiff(short) + closeDetails, changedDiff, lostDiff, 1}}
+		if dropped > 0 {
+			wordings = append(wordings, wording{open + fencedDiff(lines) + closeDetails, restOfDiff, lostLine, dropped})
+		}
+		m.add(&frame{outer: plan, open: "\n#### " + outputsHeading(report.Plan) + "\n"}, wordings...)
+	}
+}
+
+// editRanks are those of an edit's name and of its difference.
+type editRanks struct{ name, diff rank }
+
+func (s section) ranks(position int, e *edit) editRanks {
+	// So many names are worth more than a difference; thousands must not crowd out every one.
+	const earlyNames = 200
+	switch {
+	case s.kind == diff.Delete.String():
+		return editRanks{destroyedName, destroyedDiff}
+	case s.destroys:
+		return editRanks{destroyedName, riskyDiff}
+	case e.usual != nil && position < earlyNames:
+		return editRanks{changedName, riskyDiff}
+	case s.kind == diff.Update.String() || s.kind == diff.Forget.String():
+		return editRanks{changedName, changedDiff}
+	case position < earlyNames:
+		return editRanks{otherName, otherDiff}
+	}
+	return editRanks{lateName, otherDiff}
+}
+
+// label returns the address of a lone member, and otherwise how many there are of what.
+func (e *edit) label(asCode func(string) string) string {
+	if len(e.members) == 1 {
+		return asCode(subject(e.first()))
+	}
+	return strconv.Itoa(len(e.members)) + " instances of " + asCode(e.pattern())
+}
+
+func plural(predicate string) string {
+	verb, rest, _ := strings.Cut(predicate, " ")
+	return cmp.Or(map[string]string{"is": "are", "was": "were", "has": "have"}[verb], verb) + " " + rest
+}
+
+func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wording) {
+	if len(e.members) > 1 {
+		predicate = plural(predicate)
+	}
+	title := func(asCode func(string) string) string {
+		text := e.label(asCode) + " " + prose(predicate, asCode)
+		if oddity := e.oddity(); oddity != "" {
+			return text + ", <b>" + prose(oddity, asCode) + "</b>"
+		} else if changed := e.first().Changed; len(changed) > 0 {
+			return text + ": " + asCode(someOf(changed))
+		}
+		return text
+	}
+	namedAbove := ranks.name == destroyedName
+	if !namedAbove {
+		wordings = append(wordings, wording{"\n- " + title(code) + "\n", ranks.name, lostChange, len(e.members)})
+	}
+	open, lines := openDetails(title(htmlCode)), editLines(e)
+	short, dropped := abridged(lines)
+	body, members := fencedDiff(short), ""
+	add := func(r rank, lost loss, count int) {
+		wordings = append(wordings, wording{open + body + members + closeDetails, max(r, ranks.diff), lost, count})
+	}
+	many := len(e.members) > mostUnfolded
+	if len(e.members) > 1 && !many {
+		members = fenced("", memberLines(e.members))
+	}
+	add(ranks.diff, lostDiff, 1)
+	if many && !namedAbove {
+		members = fenced("", keyLines(e.members))
+		add(groupAddresses, lostAddress, len(e.members))
+	}
+	if dropped > 0 {
+		body = fencedDiff(lines)
+		add(restOfDiff, lostLine, dropped)
+	}
+	if many && !namedAbove {
+		members = fenced("", memberLines(e.members))
+		add(spelledOut, lostDetail, len(slices.DeleteFunc(slices.Clone(e.members), func(r *diff.Resource) bool { return particulars(r) == "" })))
+	}
+	return wordings
+}
+
+// editLines returns the remarks on an edit and its difference.
+func editLines(e *edit) (lines []line) {
+	r, body := e.first(), e.body()
+	if len(e.members) > 1 {
+		lines = append(lines, line{comment: "shown for " + subject(r)})
+	}
+	if r.Verb == diff.Move {
+		lines = append(lines, line{comment: "(moved from " + r.MovedFrom + ")"})
+	}
+	for _, remark := range remarks(r) {
+		lines = append(lines, line{comment: "(" + remark + ")"})
+	}
+	eachLine(body, 0, false, func(l line) { lines = append(lines, l) })
+	if len(e.members) > 1 && slices.ContainsFunc(lines, func(l line) bool { return strings.HasSuffix(l.comment, variesNote) }) {
+		lines[0].comment += "; the others differ only where it says " + strconv.Quote(variesNote)
+	}
+	return lines
+}
+
+// abridged shortens a long difference, keeping what forces a replacement. It counts the lines that it drops or clips.
+func abridged(lines []line) (kept []line, cut int) {
+	const mostLines, mostCharacters = 30, 400
+	for _, l := range lines {
+		isLeaf := strings.Contains(l.text, " = ") && !strings.ContainsAny(l.text[len(l.text)-1:], "{[(T")
+		saysLittle := isLeaf && (l.symbol == "" || strings.HasSuffix(l.text, unknownValue))
+		if !l.alarm && len(lines) > mostLines && (saysLittle || len(kept) >= mostLines) {
+			cut++
+			continue
+		}
+		if characters(l.text) > mostCharacters {
+			l.text = string([]rune(l.text)[:mostCharacters]) + "…"
+			cut++
+		}
+		kept = append(kept, l)
+	}
+	if dropped := len(lines) - len(kept); dropped > 0 {
+		kept = append(kept, line{comment: "(" + diff.Count(dropped, "line") + " cut to fit)"})
+	}
+	return kept, cut
+}
+
+// fencedDiff puts the symbols in the first column, where GitHub colours them. Its sign for a change is "!".
+func fencedDiff(lines []line) string {
+	texts := make([]string, len(lines))
+	for i, l := range lines {
+		indent := strings.Repeat("  ", l.depth)
+		switch {
+		case l.text == "" && l.symbol == "" && l.comment != "":
+			texts[i] = "# " + indent + l.comment
+			continue
+		case l.symbol == "" && l.text == "":
+		case l.symbol == "":
+			texts[i] = "  " + indent + l.text
+		default:
+			texts[i] = strings.Replace(l.symbol, "~", "!", 1) + " " + indent + l.text
+		}
+		if l.comment != "" {
+			texts[i] += " # " + l.comment
+		}
+	}
+	return fenced("diff", texts)
+}
+
+func memberLine(r *diff.Resource) string {
+	if own := particulars(r); own != "" {
+		return subject(r) + "  # " + own
+	}
+	return subject(r)
+}
+
+func memberLines(members []*diff.Resource) (lines []string) {
+	for _, r := range members {
+		lines = append(lines, memberLine(r))
+	}
+	return lines
+}
+
+// keyLines writes a run of addresses that differ only in their keys as the first and the keys of the others.
+func keyLines(members []*diff.Resource) (lines []string) {
+	const width = 100
+	previous := ""
+	for _, r := range members {
+		stem := strings.TrimPrefix(r.Module+"."+blockName(r), ".")
+		key, isKeyed := strings.CutPrefix(subject(r), stem+"[")
+		if last := len(lines) - 1; isKeyed && stem == previous && len(lines[last])+len(key) < width {
+			lines[last] += " [" + key
+		} else {
+			lines = append(lines, subject(r))
+		}
+		previous = stem
+	}
+	return lines
+}
