@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/parallel"
@@ -23,6 +24,9 @@ func (a *app) showReports(plans []*loaded.Plan, f *showFlags, options render.Opt
 	err := parallel.Each(len(plans), func(i int) (err error) {
 		reports[i] = render.Report{Title: plans[i].Title(), Source: sourceOf(plans[i])}
 		reports[i].Plan, err = diff.Build(plans[i].Plan, plans[i].Mask, build)
+		if err == nil && (a.format == "markdown" || a.format == "html") {
+			addFindings(&reports[i], plans[i], f.filters())
+		}
 		return err
 	})
 	if err != nil {
@@ -42,6 +46,26 @@ func (a *app) showReports(plans []*loaded.Plan, f *showFlags, options render.Opt
 		}
 	}
 	return err
+}
+
+// addFindings runs the default rules. What keeps them from running goes into the report, and does not stop it.
+func addFindings(report *render.Report, plan *loaded.Plan, filtered bool) {
+	var err error
+	if report.Findings, report.Skipped, err = check.Defaults(plan); err != nil {
+		report.Skipped = []check.Skipped{{Rule: "the rules", Reason: `an internal error, of which "planinspect check" tells more`}}
+	}
+	if !filtered {
+		return
+	}
+	shown := map[string]bool{}
+	for _, r := range slices.Concat(report.Changes, report.Deferred, report.Drift) {
+		shown[r.Address] = true
+	}
+	all := len(report.Findings)
+	report.Findings = slices.DeleteFunc(report.Findings, func(finding check.Finding) bool {
+		return len(finding.Instances) > 0 && !slices.ContainsFunc(finding.Instances, func(address string) bool { return shown[address] })
+	})
+	report.FindingsFilteredOut = all - len(report.Findings)
 }
 
 // sourceOf returns a function that finds the masked block of a resource.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/why"
 )
 
 var (
@@ -56,11 +57,10 @@ type page struct {
 type pageAlert struct{ Level, Plan, Text string }
 
 type pageFinding struct {
-	Finding
+	placedFinding
 	Plan string
 	// Row is the id of the change that the finding is about.
-	Row      string
-	DataLoss bool
+	Row string
 }
 
 type pagePlan struct {
@@ -86,7 +86,7 @@ type row struct {
 	Alike    int
 	Findings []pageFinding
 	Diff     pageDiff
-	Why      []Cause
+	Why      []why.Step
 	// Source is set in the first row of a block. The others name that row in SourceRow.
 	Source    *Excerpt
 	SourceRow string
@@ -121,12 +121,17 @@ func newPage(reports []Report, options Options) *page {
 		}
 	}
 	for _, f := range findingsByUrgency(reports) {
-		finding := pageFinding{Finding: f.Finding, Plan: p.name(reports[f.report]), DataLoss: f.urgency() == 0}
-		if r := byAddress[f.report][f.Address]; r != nil {
-			finding.Row = r.ID
-			r.Findings = append(r.Findings, finding)
+		finding := pageFinding{placedFinding: f, Plan: p.name(reports[f.report])}
+		for _, address := range f.Instances {
+			if r := byAddress[f.report][address]; r != nil {
+				finding.Row = cmp.Or(finding.Row, r.ID)
+				r.Findings = append(r.Findings, finding)
+			}
 		}
 		p.Findings = append(p.Findings, finding)
+	}
+	if remark := filteredOut(reports); remark != "" {
+		p.Alerts = append(p.Alerts, pageAlert{Level: "Note", Text: remark})
 	}
 	p.Actions = shares(rows)
 	if p.Several {
@@ -150,10 +155,7 @@ func (p *page) addAlerts(report Report) {
 	for _, alert := range report.Alerts {
 		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.name(report), alert.Text})
 	}
-	if remark := filterRemark(report.Plan); remark != "" {
-		p.Alerts = append(p.Alerts, pageAlert{"Note", p.name(report), remark})
-	}
-	for _, reason := range report.Unchecked {
+	for _, reason := range unchecked(report) {
 		p.Unchecked = append(p.Unchecked, strings.TrimPrefix(p.name(report)+": "+reason, ": "))
 	}
 }
@@ -242,9 +244,4 @@ func listing(e Excerpt) template.HTML {
 		text.WriteString("<i>" + strings.Repeat(" ", width-len(number)) + number + "</i>" + htmlText(diag.EscapeInline(content)) + "\n")
 	}
 	return template.HTML(text.String())
-}
-
-// FixLines returns the lines of the fix.
-func (f pageFinding) FixLines() []string {
-	return strings.FieldsFunc(f.Fix, func(r rune) bool { return r == '\n' })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
@@ -79,15 +80,13 @@ func (m *markdown) inPlan(report int) string {
 }
 
 func (m *markdown) alerts() {
-	hidden := 0
 	for i, report := range m.reports {
 		for _, alert := range report.Alerts {
 			m.add(nil, wording{text: "\n> **" + alert.Level + "**" + m.inPlan(i) + ": " + prose(alert.Text, code) + "\n"})
 		}
-		hidden += report.FilteredOut
 	}
-	if hidden > 0 {
-		m.add(nil, wording{text: "\n" + filterRemark(&diff.Plan{FilteredOut: hidden}) + "\n"})
+	if remark := filteredOut(m.reports); remark != "" {
+		m.add(nil, wording{text: "\n" + remark + "\n"})
 	}
 }
 
@@ -180,48 +179,43 @@ func (m *markdown) findings() {
 	}
 	list := &frame{open: "\n### " + title + "\n\n"}
 	for _, f := range all {
-		level, importance := f.Severity, lesserFinding
-		if f.urgency() <= 1 {
+		level, importance := string(f.Severity), lesserFinding
+		if f.IsDataLoss() || f.Severity == check.Error {
 			importance = seriousFinding
 		}
-		if f.urgency() == 0 {
+		if f.IsDataLoss() {
 			level = "possible data loss"
 		}
 		item := "- **" + strings.ToUpper(level[:1]) + level[1:] + "**" + m.inPlan(f.report) + ": "
-		if f.Address != "" && !strings.Contains(f.Message, f.Address) {
-			item += code(f.Address) + ": "
-		}
 		item += prose(f.Message, code) + " (" + code(f.Rule)
-		if place := f.Source.Place(); place != "" {
+		if place := f.Source().Place(); place != "" {
 			item += ", " + code(place)
 		}
 		item += ")\n"
 		wordings := []wording{{item, importance, lostFinding, 1}}
-		if detail := findingDetails(f.Finding); detail != "" {
+		if detail := findingDetails(f); detail != "" {
 			wordings = append(wordings, wording{item + detail, findingDetail, lostDetail, 1})
 		}
 		m.add(list, wordings...)
 	}
 	for i, report := range m.reports {
-		for _, reason := range report.Unchecked {
+		for _, reason := range unchecked(report) {
 			m.add(list, wording{"- **Not checked**" + m.inPlan(i) + ": " + prose(reason, code) + "\n", seriousFinding, lostFinding, 1})
 		}
 	}
 }
 
 // findingDetails returns the lines that go under a finding's list item.
-func findingDetails(f Finding) (text string) {
+func findingDetails(f placedFinding) (text string) {
 	for _, detail := range f.Details {
 		text += "  <br>" + prose(detail, code) + "\n"
 	}
-	if f.Fix == "" {
-		return text
+	fix := f.FixLines()
+	if len(fix) > 0 {
+		text += "  <br>Fix: " + prose(fix[0], code) + "\n"
 	}
-	first, rest, _ := strings.Cut(strings.TrimRight(f.Fix, "\n"), "\n")
-	text += "  <br>Fix: " + prose(first, code) + "\n"
-	if rest != "" {
-		block := strings.Trim(fenced("hcl", strings.Split(rest, "\n")), "\n")
-		text += "  " + strings.ReplaceAll(block, "\n", "\n  ") + "\n"
+	if len(fix) > 1 {
+		text += "  " + strings.ReplaceAll(strings.Trim(fenced("hcl", fix[1:]), "\n"), "\n", "\n  ") + "\n"
 	}
 	return text
 }

@@ -1,11 +1,14 @@
 package render
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/why"
 )
 
 // Report is one plan, ready to draw. All its text is masked. Only Markdown and HTML use what follows the plan.
@@ -13,13 +16,14 @@ type Report struct {
 	// Title tells the plan from the others.
 	Title string
 	*diff.Plan
-	Findings []Finding
-	// Unchecked says which rules could not run, and why.
-	Unchecked []string
+	Findings []check.Finding
+	Skipped  []check.Skipped
+	// FindingsFilteredOut counts the findings that are only about what a filter left out.
+	FindingsFilteredOut int
 	// Source, if set, returns the block that declares a resource. It has no lines if there is none.
 	Source func(*diff.Resource) Excerpt
 	// Why, if set, returns the causes of a change, the nearest first.
-	Why func(*diff.Resource) []Cause
+	Why func(*diff.Resource) []why.Step
 }
 
 // Excerpt is a run of lines of the configuration.
@@ -38,48 +42,61 @@ func (e Excerpt) Place() string {
 	return e.File + ":" + strconv.Itoa(e.Line)
 }
 
-// Finding is what a rule has to say.
-type Finding struct {
-	// Severity is "error", "warning" or "note".
-	Rule, Severity, Message string
-	Address                 string
-	Source                  Excerpt
-	// Details explain the message, and Fix may have several lines.
-	Details []string
-	Fix     string
-}
-
-// Cause is one link in the chain that leads to a change.
-type Cause struct {
-	Text   string
-	Source Excerpt
-	// Inferred is set if the plan does not prove it.
-	Inferred bool
-	Causes   []Cause
-}
-
-// urgency is lowest for possible data loss, and then follows the severity.
-func (f Finding) urgency() int {
-	if f.Rule == "data-loss" {
-		return 0
-	}
-	return cmp.Or(map[string]int{"warning": 2, "note": 3}[f.Severity], 1)
-}
-
 // placedFinding is a finding with the index of its report.
 type placedFinding struct {
-	Finding
+	check.Finding
 	report int
 }
 
+func (f placedFinding) IsDataLoss() bool { return f.Rule == "data-loss" }
+
+func (f placedFinding) Source() Excerpt { return Excerpt{f.File, f.Line, f.Excerpt} }
+
+// FixLines returns the advice, followed by any code that goes with it.
+func (f placedFinding) FixLines() []string {
+	return strings.FieldsFunc(f.Fix, func(r rune) bool { return r == '\n' })
+}
+
+// findingsByUrgency puts possible data loss first, and then follows the severity.
 func findingsByUrgency(reports []Report) (all []placedFinding) {
 	for i, report := range reports {
 		for _, finding := range report.Findings {
 			all = append(all, placedFinding{finding, i})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b placedFinding) int { return a.urgency() - b.urgency() })
+	urgency := func(f placedFinding) int {
+		if f.IsDataLoss() {
+			return -1
+		}
+		return slices.Index([]check.Severity{check.Error, check.Warning, check.Note}, f.Severity)
+	}
+	slices.SortStableFunc(all, func(a, b placedFinding) int { return urgency(a) - urgency(b) })
 	return all
+}
+
+// unchecked says which rules could not run, in one sentence for each reason.
+func unchecked(report Report) (sentences []string) {
+	rules := map[string][]string{}
+	for _, skipped := range report.Skipped {
+		rules[skipped.Reason] = append(rules[skipped.Reason], skipped.Rule)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(rules)) {
+		sentences = append(sentences, strings.Join(rules[reason], ", ")+" could not run: "+reason)
+	}
+	return sentences
+}
+
+// filteredOut says what a filter hides of the reports, if anything.
+func filteredOut(reports []Report) string {
+	changes, findings := 0, 0
+	for _, report := range reports {
+		changes, findings = changes+report.FilteredOut, findings+report.FindingsFilteredOut
+	}
+	remark := filterRemark(&diff.Plan{FilteredOut: changes})
+	if findings > 0 {
+		remark += " " + diff.Count(findings, "finding") + " about other resources hidden."
+	}
+	return strings.TrimSpace(remark)
 }
 
 // section is the changes of a plan that go under one title.
