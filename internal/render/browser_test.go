@@ -47,7 +47,7 @@ func startBrowser(t *testing.T) context.Context {
 func openTab(browser context.Context, t *testing.T, reports ...Report) tab {
 	path := filepath.Join(t.TempDir(), "report.html")
 	require.NoError(t, afero.WriteFile(afero.NewOsFs(), path, []byte(htmlOf(t, reports...)), 0o600))
-	ctx, cancel := context.WithTimeout(browser, 3*time.Minute)
+	ctx, cancel := context.WithTimeout(browser, time.Minute)
 	t.Cleanup(cancel)
 	page, messages := tab{t, ctx}, chromedp.Console(ctx)
 	page.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate((&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()))
@@ -97,22 +97,22 @@ func TestPageInABrowser(t *testing.T) {
 
 	t.Run("search and filters", func(t *testing.T) {
 		page := openTab(browser, t, reportOf(t, stackPlan), reportOf(t, "corpus/lifecycle/tf-1.15.5.plan"))
-		assert.Equal(t, "30 changes", page.visible("#status"))
+		assert.Equal(t, "28 changes", page.visible("#status"))
 		page.search("0.0.0.0/0 INGRESS")
 		assert.Equal(t, "aws_security_group.web", page.addresses())
-		assert.Equal(t, "1 of 30 changes", page.visible("#status"))
+		assert.Equal(t, "1 of 28 changes", page.visible("#status"))
 		page.press(" nonesuch")
 		assert.Equal(t, "No change matches.", page.visible("#nothing"))
 		page.press(kb.Escape)
 		page.click(`.actions [data-action=replace]`)
 		page.click(`.bar[value=null_resource]`)
-		assert.Equal(t, "4 of 30 changes", page.visible("#status"))
+		assert.Equal(t, "4 of 28 changes", page.visible("#status"))
 		page.do(chromedp.Focus(chromedp.CSS("select[name=module]")))
 		page.press("module.net.m")
 		assert.Equal(t, "module.net.module.dns.null_resource.record", page.addresses())
 		page.click("#clear")
 		page.click(`.bar[value="` + stackPlan + `"]`)
-		assert.Equal(t, "15 of 30 changes", page.visible("#status"))
+		assert.Equal(t, "13 of 28 changes", page.visible("#status"))
 	})
 
 	t.Run("keyboard", func(t *testing.T) {
@@ -169,12 +169,13 @@ func TestPageInABrowser(t *testing.T) {
 		}
 		page := openTab(browser, t, Report{Plan: plan, Source: func(*diff.Resource) Excerpt { return Excerpt{"main.tf", 4, []string{"block"}} }})
 		const shown = `document.querySelectorAll(".row.shown").length`
+		assert.Equal(t, "server.this[7777]|server.this[0]", page.addresses())
+		assert.Equal(t, "10000 changes, shown as 2 edits", page.visible("#status"))
+		page.click("#once")
 		assert.Equal(t, "100", page.text(shown))
 		page.click(".more button")
 		assert.Equal(t, "1100", page.text(shown))
-		page.click("#once")
-		assert.Equal(t, "server.this[7777]|server.this[0]", page.addresses())
-		page.search("[9999]\r\r")
+		page.search("[9999]" + kb.ArrowDown + "\r")
 		assert.Equal(t, "server.this[9999]", page.addresses())
 		assert.Equal(t, "main.tf:4", page.visible(".source figcaption"))
 		page.click(".row[open] .body button")

@@ -3,7 +3,7 @@
 document.documentElement.classList.add("js");
 
 document.addEventListener("DOMContentLoaded", () => {
-  const rowsAtFirst = 100, rowsAtATime = 1000, findingsAtFirst = 5;
+  const rowsAtFirst = 100, rowsAtATime = 1000, findingsAtFirst = 5, manyRows = 300;
   const byId = (id) => document.getElementById(id);
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -109,7 +109,7 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const action of all(".actions button")) action.setAttribute("aria-pressed", form.elements.action.value === action.dataset.action);
     for (const bar of all(".bar")) bar.setAttribute("aria-pressed", form.elements[bar.dataset.facet].value === bar.value);
     const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-    byId("status").textContent = (filtered ? count + " of " : "") + counted(total, "change") + (once.checked ? ", " + counted(edits.size, "edit") : "");
+    byId("status").textContent = (filtered ? count + " of " : "") + counted(total, "change") + (once.checked ? ", shown as " + counted(edits.size, "edit") : "");
     byId("clear").hidden = !filtered;
     byId("nothing").hidden = count > 0;
   }
@@ -195,6 +195,7 @@ document.addEventListener("DOMContentLoaded", () => {
   });
   addEventListener("hashchange", () => follow(location.hash));
 
+  once.checked = total > manyRows && !once.parentElement.hidden;
   applyFilters();
   follow(location.hash);
 });
