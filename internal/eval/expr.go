@@ -1,0 +1,254 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/planinspect/planinspect/internal/config"
+)
+
+// compute walks the syntax itself, because HCL's evaluator can be neither bounded nor made lazy.
+// It still leaves the meaning of each operator to HCL.
+func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
+	defer func() {
+		if recover() != nil { // cty panics on some unknowns, mixes of types and infinities
+			v, err = cty.DynamicVal, nil
+		}
+	}()
+	switch expr := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return tamed(expr.Val), nil
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.AnonSymbolExpr:
+		return s.evalAccess(expr)
+	case *hclsyntax.ParenthesesExpr:
+		return s.eval(expr.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return s.eval(expr.Wrapped)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if name, isBare := expr.Wrapped.(*hclsyntax.ScopeTraversalExpr); isBare && !expr.ForceNonLiteral {
+			return cty.StringVal(name.Traversal.RootName()), nil
+		}
+		return s.eval(expr.Wrapped)
+	case *hclsyntax.ConditionalExpr:
+		return s.conditional(expr)
+	case *hclsyntax.BinaryOpExpr:
+		return s.binary(expr)
+	case *hclsyntax.ForExpr:
+		return s.loop(expr)
+	case *hclsyntax.SplatExpr:
+		return s.splat(expr)
+	case *hclsyntax.FunctionCallExpr:
+		return s.call(expr)
+	}
+	parts, err := s.evalAll(Children(expr))
+	if err != nil {
+		return cty.DynamicVal, err
+	}
+	e := s.Module.evaluator
+	switch expr := expr.(type) {
+	case *hclsyntax.UnaryOpExpr:
+		return checked((&hclsyntax.UnaryOpExpr{Op: expr.Op, Val: operand(parts[0])}).Value(nil))
+	case *hclsyntax.TupleConsExpr:
+		return e.built(cty.TupleVal(parts)), nil
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(parts)
+	case *hclsyntax.TemplateExpr:
+		return e.join(parts)
+	case *hclsyntax.TemplateJoinExpr:
+		if !isIterable(parts[0]) {
+			return cty.UnknownVal(cty.String), nil
+		}
+		return e.join(parts[0].AsValueSlice())
+	}
+	return cty.DynamicVal, nil
+}
+
+// Children returns the expressions directly within one.
+func Children(expr hclsyntax.Expression) []hclsyntax.Expression {
+	type list = []hclsyntax.Expression
+	switch expr := expr.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return list{expr.Source}
+	case *hclsyntax.IndexExpr:
+		return list{expr.Collection, expr.Key}
+	case *hclsyntax.ParenthesesExpr:
+		return list{expr.Expression}
+	case *hclsyntax.TemplateWrapExpr:
+		return list{expr.Wrapped}
+	case *hclsyntax.TemplateJoinExpr:
+		return list{expr.Tuple}
+	case *hclsyntax.TemplateExpr:
+		return expr.Parts
+	case *hclsyntax.ObjectConsKeyExpr:
+		if _, isBare := expr.Wrapped.(*hclsyntax.ScopeTraversalExpr); !isBare || expr.ForceNonLiteral {
+			return list{expr.Wrapped}
+		}
+	case *hclsyntax.ConditionalExpr:
+		return list{expr.Condition, expr.TrueResult, expr.FalseResult}
+	case *hclsyntax.BinaryOpExpr:
+		return list{expr.LHS, expr.RHS}
+	case *hclsyntax.UnaryOpExpr:
+		return list{expr.Val}
+	case *hclsyntax.SplatExpr:
+		return list{expr.Source, expr.Each}
+	case *hclsyntax.FunctionCallExpr:
+		return expr.Args
+	case *hclsyntax.TupleConsExpr:
+		return expr.Exprs
+	case *hclsyntax.ObjectConsExpr:
+		var parts list
+		for _, item := range expr.Items {
+			parts = append(parts, item.KeyExpr, item.ValueExpr)
+		}
+		return parts
+	case *hclsyntax.ForExpr:
+		parts := list{expr.CollExpr}
+		for _, part := range (list{expr.CondExpr, expr.KeyExpr, expr.ValExpr}) {
+			if part != nil {
+				parts = append(parts, part)
+			}
+		}
+		return parts
+	}
+	return nil
+}
+
+func (s Scope) evalAll(exprs []hclsyntax.Expression) (values []cty.Value, err error) {
+	values = make([]cty.Value, len(exprs))
+	for i, expr := range exprs {
+		if values[i], err = s.eval(expr); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// built pays for a new collection. Its parts may be shared, so it can be far larger than the work that made it.
+func (e *Evaluator) built(v cty.Value) cty.Value {
+	if _, ok := e.weigh(v); !ok {
+		return cty.DynamicVal
+	}
+	return v
+}
+
+func tamed(v cty.Value) cty.Value {
+	if config.IsHugeNumber(v) {
+		return cty.UnknownVal(cty.Number)
+	}
+	return v
+}
+
+func operand(v cty.Value) hclsyntax.Expression {
+	if isHuge(v) {
+		return literal(cty.UnknownVal(v.Type()))
+	}
+	return literal(v)
+}
+
+// asText converts a primitive to a string, which may be unknown.
+func asText(v cty.Value) (cty.Value, error) {
+	if config.IsHugeNumber(v) {
+		return cty.UnknownVal(cty.String), nil
+	}
+	text, err := convert.Convert(v, cty.String)
+	if err != nil || text.IsNull() {
+		return cty.DynamicVal, errFails
+	}
+	return text, nil
+}
+
+func (e *Evaluator) join(parts []cty.Value) (cty.Value, error) {
+	var joined strings.Builder
+	for _, part := range parts {
+		text, err := asText(part)
+		if err != nil {
+			return cty.DynamicVal, err
+		}
+		if !text.IsKnown() || !e.spend(len(text.AsString())/bytesPerStep) || !e.fits(joined.Len()/bytesPerStep) {
+			return cty.UnknownVal(cty.String), nil
+		}
+		joined.WriteString(text.AsString())
+	}
+	return cty.StringVal(joined.String()), nil
+}
+
+// object takes keys and values in turn.
+func (e *Evaluator) object(parts []cty.Value) (cty.Value, error) {
+	members := make(map[string]cty.Value, len(parts)/2)
+	for i := 0; i < len(parts); i += 2 {
+		key, err := asText(parts[i])
+		if err != nil || !key.IsKnown() {
+			return cty.DynamicVal, err
+		}
+		members[key.AsString()] = parts[i+1]
+	}
+	return e.built(cty.ObjectVal(members)), nil
+}
+
+// decide returns the value of a condition, and whether it is known.
+func decide(v cty.Value) (holds, known bool) {
+	v, err := convert.Convert(v, cty.Bool)
+	if err != nil || !v.IsKnown() || v.IsNull() {
+		return false, false
+	}
+	return v.True(), true
+}
+
+func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) (cty.Value, error) {
+	left, err := s.eval(expr.LHS)
+	if err != nil {
+		return cty.DynamicVal, err
+	}
+	if holds, known := decide(left); known && (holds && expr.Op == hclsyntax.OpLogicalOr || !holds && expr.Op == hclsyntax.OpLogicalAnd) {
+		return cty.BoolVal(holds), nil
+	}
+	right, err := s.eval(expr.RHS)
+	switch {
+	case err != nil && left.IsKnown():
+		return cty.DynamicVal, err
+	case IsEquality(expr) && left.IsKnown() && right.IsKnown() && (left.IsNull() || right.IsNull()):
+		return cty.BoolVal((left.IsNull() == right.IsNull()) == (expr.Op == hclsyntax.OpEqual)), nil
+	}
+	if w, ok := s.Module.evaluator.weigh(left, right); !ok || w.huge {
+		return cty.UnknownVal(expr.Op.Type), nil
+	}
+	v, err := checked((&hclsyntax.BinaryOpExpr{LHS: literal(left), Op: expr.Op, RHS: literal(right)}).Value(nil))
+	return tamed(v), err
+}
+
+// IsEquality reports whether an expression is an == or a !=.
+func IsEquality(expr hclsyntax.Expression) bool {
+	binary, ok := expr.(*hclsyntax.BinaryOpExpr)
+	return ok && (binary.Op == hclsyntax.OpEqual || binary.Op == hclsyntax.OpNotEqual)
+}
+
+// conditional needs both results, because the one that is not taken still has a say in the type.
+func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) (cty.Value, error) {
+	condition, err := s.eval(expr.Condition)
+	if err != nil {
+		return cty.DynamicVal, err
+	}
+	holds, known := decide(condition)
+	taken, takenErr := s.eval(expr.TrueResult)
+	other, otherErr := s.eval(expr.FalseResult)
+	if known && !holds {
+		taken, takenErr, other, otherErr = other, otherErr, taken, takenErr
+	}
+	switch {
+	case known && (takenErr != nil || otherErr != nil || taken.Type() == cty.String || other.IsNull() && other.Type() == cty.DynamicPseudoType):
+		return taken, takenErr
+	case known && taken.Type().IsCollectionType() && taken.Type().Equals(other.Type()) && !taken.Type().HasDynamicTypes():
+		return taken, nil
+	}
+	if w, ok := s.Module.evaluator.weighToConvert(taken, other); !ok || w.vague {
+		return cty.DynamicVal, nil
+	}
+	if condition = cty.True; !known {
+		condition = cty.UnknownVal(cty.Bool)
+	}
+	v, _ := checked((&hclsyntax.ConditionalExpr{Condition: literal(condition), TrueResult: literal(taken), FalseResult: literal(other)}).Value(nil))
+	return v, nil
+}
