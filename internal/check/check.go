@@ -24,7 +24,7 @@ type Rule struct {
 func Rules() []Rule {
 	return []Rule{
 		erroredPlan, deniedAction, unknownAction, stalePlan, lockMismatch, dataLoss,
-		invisibleChange, missingMoved, machinePath, crlfScript, failedCheck, incompletePlan, mockValue,
+		mixedTypeComparison, invisibleChange, missingMoved, machinePath, crlfScript, failedCheck, incompletePlan, mockValue,
 	}
 }
 

@@ -16,9 +16,10 @@ var crlfScript = Rule{
 			}
 			if path, found := findText(change.After.Get(), isCRLFScript); found {
 				_, after := p.Mask.Change(change)
-				p.report(p.about(change.Address,
+				h := p.about(change.Address,
 					openPart(path, after).String()+" is a script with CRLF line ends, which a Unix shell cannot run",
-					`put "* text=auto eol=lf" in .gitattributes and check out again, or use replace(..., "\r\n", "\n")`))
+					`put "* text=auto eol=lf" in .gitattributes and check out again, or use replace(..., "\r\n", "\n")`)
+				p.report(p.blame(h, path, isCRLFScript))
 			}
 		}
 		return nil

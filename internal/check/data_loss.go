@@ -52,6 +52,9 @@ func (p *pass) destruction(change *planfile.ResourceChange, holder string) hit {
 	if before.Get("skip_final_snapshot").Reveal() == "true" {
 		h.details = append(h.details, "skip_final_snapshot is set, so no snapshot will be left")
 	}
+	if len(change.ReplacePaths) > 0 {
+		return p.blame(h, change.ReplacePaths[0], nil)
+	}
 	return h
 }
 

@@ -54,6 +54,8 @@ type Skipped struct {
 	Severity Severity `json:"severity"`
 }
 
+func (s Skipped) String() string { return "the rule " + s.Rule + " could not run: " + s.Reason }
+
 // Waiver counts what one exception kept out of the findings.
 type Waiver struct {
 	Exception string `json:"exception"`
@@ -93,11 +95,12 @@ func sortFindings(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(urgency(b), urgency(a)) })
 }
 
+const mostNamed = 3
+
 // some joins the first few names, and counts the rest.
 func some(names []string) string {
-	const most = 3
-	if len(names) <= most {
+	if len(names) <= mostNamed {
 		return strings.Join(names, ", ")
 	}
-	return strings.Join(names[:most], ", ") + " and " + diff.Count(len(names)-most, "other")
+	return strings.Join(names[:mostNamed], ", ") + " and " + diff.Count(len(names)-mostNamed, "other")
 }

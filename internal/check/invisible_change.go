@@ -20,7 +20,7 @@ var invisibleChange = Rule{
 				continue
 			}
 			if causes := p.invisibleCauses(change); len(causes) > 0 {
-				p.report(p.describeInvisible(change, causes))
+				p.report(p.blame(p.describeInvisible(change, causes), causes[0].path, nil))
 			}
 		}
 		return nil
@@ -86,7 +86,7 @@ func (p *pass) withoutRecomputed(change *planfile.ResourceChange, before, after 
 		isSet, nested := false, []*config.Block(nil)
 		for _, body := range written {
 			nested = append(nested, bodies(body, step.Name)...)
-			isSet = isSet || body.Attr(step.Name) != nil
+			isSet = isSet || body.Attr(step.Name) != nil && (now.Kind() != value.Unknown || !p.isNull(change, body.Attr(step.Name)))
 		}
 		mayCompute := attribute == nil && p.Config != nil || attribute != nil && (attribute.Computed || attribute.IsBlock)
 		switch {
@@ -105,6 +105,12 @@ func (p *pass) withoutRecomputed(change *planfile.ResourceChange, before, after 
 		}
 		return now
 	})
+}
+
+// isNull reports whether an argument evaluates to null, which leaves its value to the provider as if it were not written.
+func (p *pass) isNull(change *planfile.ResourceChange, argument *config.Expr) bool {
+	scope, block := p.evaluator().Resource(change.Address)
+	return block != nil && scope.Value(p.evaluator().Syntax(argument)).IsNull()
 }
 
 // appendUnseen narrows a difference to the deepest parts that hold it.

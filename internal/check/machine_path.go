@@ -21,7 +21,7 @@ var machinePath = Rule{
 				h := p.about(change.Address, openPart(path, after).String()+" is a path of the planning machine, which another machine will not have",
 					"use a relative path, such as \"${path.module}/...\", without abspath, pathexpand or path.cwd")
 				h.details = []string{"its value is " + brief(shown)}
-				p.report(h)
+				p.report(p.blame(h, path, isMachinePath))
 			}
 		}
 		return nil

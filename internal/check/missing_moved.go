@@ -48,7 +48,7 @@ func (p *pass) reportRenames(renames []rename) {
 		} else {
 			h.fix = p.moveAdvice([]rename{r}, true)
 		}
-		p.report(h)
+		p.report(p.blame(h, value.Path{{Name: "for_each"}}, nil))
 	}
 }
 

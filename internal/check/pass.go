@@ -5,11 +5,13 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
@@ -20,6 +22,8 @@ type pass struct {
 	*loaded.Plan
 	settings *Settings
 	source   *secrets.Source
+	// evaluator may be called only if there is a configuration.
+	evaluator func() *eval.Evaluator
 
 	hits     []hit // of the rule that is running
 	findings []Finding
@@ -41,7 +45,10 @@ type hit struct {
 }
 
 func newPass(plan *loaded.Plan, settings *Settings) *pass {
-	return &pass{Plan: plan, settings: settings, source: plan.Source(), waived: map[*Selector]int{}}
+	return &pass{
+		Plan: plan, settings: settings, source: plan.Source(), waived: map[*Selector]int{},
+		evaluator: sync.OnceValue(func() *eval.Evaluator { return eval.New(plan.Plan, plan.Config) }),
+	}
 }
 
 func (p *pass) runRules() {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,12 +50,14 @@ func isZero(v value.Value) bool {
 }
 
 // brief returns a masked value on one short line.
-func brief(v value.Value) string {
+func brief(v value.Value) string { return shortened(v.String()) }
+
+func shortened(text string) string {
 	const most = 120
-	if text := []rune(v.String()); len(text) > most {
-		return string(text[:most]) + "..."
+	if utf8.RuneCountInString(text) > most {
+		return fmt.Sprintf("%.*s...", most, text)
 	}
-	return v.String()
+	return text
 }
 
 // asciiOnly spells out the characters that could pass for others.

@@ -1,0 +1,191 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+var mixedTypeComparison = Rule{
+	Name: "mixed-type-comparison", Severity: Warning, Summary: "==, != or contains compares types that can never be equal",
+	run: func(p *pass) error {
+		switch {
+		case p.Document != nil:
+			return errNoSource
+		case p.Config == nil:
+			return errNoConfig
+		}
+		type instance struct {
+			expr  hclsyntax.Expression
+			owner planfile.Address
+		}
+		reported := map[instance]bool{}
+		evaluator := eval.New(p.Plan.Plan, p.Config)
+		evaluator.Visit(isComparison, func(site eval.Site) {
+			if reported[instance{site.Expr, site.Owner}] {
+				return
+			}
+			if c, isMixed := judge(site.Scope, site.Expr); isMixed && !p.isDeliberate(site, c) {
+				reported[instance{site.Expr, site.Owner}] = true
+				p.report(p.describeComparison(site, c))
+			}
+		})
+		return evaluator.Err()
+	},
+}
+
+func isComparison(expr hclsyntax.Expression) bool {
+	call, isCall := expr.(*hclsyntax.FunctionCallExpr)
+	return eval.IsEquality(expr) || isCall && eval.FunctionName(call) == "contains" && len(call.Args) == 2 && !call.ExpandFinal
+}
+
+// side is one operand of a comparison. For the list of contains, it is one of its elements.
+type side struct {
+	eval.Term
+	value cty.Value
+}
+
+type comparison [2]side
+
+// judge evaluates the operands of a comparison, and reports whether their types can never be equal.
+func judge(s eval.Scope, expr hclsyntax.Expression) (c comparison, isMixed bool) {
+	for i, operand := range eval.Children(expr) {
+		c[i] = side{eval.Term{Scope: s, Expr: operand}, s.Value(operand)}
+		if c[i].value.Type() == cty.DynamicPseudoType {
+			return c, false
+		}
+	}
+	list := c[0].value
+	t := list.Type()
+	switch {
+	case eval.IsEquality(expr):
+		return c, !(list.IsNull() && c[1].value.IsNull()) && (neverEqual(t, c[1].value.Type()) || differsFromUntypedEmpty(list, c[1].value))
+	case t.IsListType() || t.IsSetType():
+		c[0].value = cty.UnknownVal(t.ElementType())
+		return c, neverEqual(t.ElementType(), c[1].value.Type())
+	case !t.IsTupleType() || !list.IsKnown() || list.IsNull():
+		return c, false
+	}
+	for i, element := range t.TupleElementTypes() {
+		item := list.Index(cty.NumberIntVal(int64(i)))
+		switch {
+		case item.IsNull() && !c[1].value.IsNull():
+		case item.IsNull() || !neverEqual(element, c[1].value.Type()):
+			return c, false
+		case !isMixed:
+			c[0].value, isMixed = item, true
+		}
+	}
+	return c, isMixed
+}
+
+// neverEqual reports whether two types differ in a way that matters. Tuples of other lengths and objects
+// with other attributes are just different values.
+func neverEqual(a, b cty.Type) bool {
+	switch {
+	case a == cty.DynamicPseudoType || b == cty.DynamicPseudoType:
+		return false
+	case kindName(a) != kindName(b):
+		return true
+	case a.IsCollectionType():
+		return neverEqual(a.ElementType(), b.ElementType())
+	case a.IsTupleType() && a.Length() == b.Length():
+		for i, element := range a.TupleElementTypes() {
+			if neverEqual(element, b.TupleElementType(i)) {
+				return true
+			}
+		}
+	case a.IsObjectType() && len(a.AttributeTypes()) == len(b.AttributeTypes()):
+		differs := false
+		for name, attribute := range a.AttributeTypes() {
+			if !b.HasAttribute(name) {
+				return false
+			}
+			differs = differs || neverEqual(attribute, b.AttributeType(name))
+		}
+		return differs
+	}
+	return false
+}
+
+// differsFromUntypedEmpty covers tolist([]) and the like, whose element type is none that another list has.
+func differsFromUntypedEmpty(a, b cty.Value) bool {
+	isUntyped := func(v cty.Value) bool {
+		return v.IsKnown() && !v.IsNull() && v.Type().ElementType() == cty.DynamicPseudoType && v.LengthInt() == 0
+	}
+	return a.Type().IsCollectionType() && b.Type().IsCollectionType() &&
+		(isUntyped(a) && !b.Type().HasDynamicTypes() || isUntyped(b) && !a.Type().HasDynamicTypes())
+}
+
+// isDeliberate reports whether the code expects several types here, so that false is the answer it wants.
+func (p *pass) isDeliberate(site eval.Site, c comparison) bool {
+	for i, operand := range c {
+		other := c[1-i]
+		if isSentinel(other, operand.value) && p.originOf(operand.Term).varies {
+			return true
+		}
+		if !isConstant(operand.Expr) && p.hasTwin(site, site.Logic, operand, other) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSentinel reports whether a side is a constant such as "" or "auto", which stands for "no value of the other type".
+func isSentinel(s side, other cty.Value) bool {
+	if !isConstant(s.Expr) || !s.value.IsKnown() || s.value.IsNull() {
+		return false
+	}
+	mine, theirs := s.value.Type(), other.Type()
+	switch {
+	case mine.IsPrimitiveType() != theirs.IsPrimitiveType():
+		return true
+	case mine == cty.String:
+		return !spellsPrimitive(s.value.AsString())
+	case mine == cty.Bool && theirs == cty.String:
+		return s.value.False() && other.IsKnown() && !other.IsNull() && !spellsPrimitive(other.AsString())
+	}
+	return false
+}
+
+func spellsPrimitive(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil || text == "true" || text == "false"
+}
+
+func isConstant(expr hclsyntax.Expression) bool {
+	switch expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
+		return false
+	}
+	return !slices.ContainsFunc(eval.Children(expr), func(child hclsyntax.Expression) bool { return !isConstant(child) })
+}
+
+// hasTwin reports whether the same condition also compares an operand with the same value in its own type, as in x == true || x == "true".
+func (p *pass) hasTwin(site eval.Site, within hclsyntax.Expression, operand, other side) bool {
+	if eval.IsLogic(within) {
+		return slices.ContainsFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return p.hasTwin(site, child, operand, other) })
+	}
+	if within == site.Expr || !isComparison(within) {
+		return false
+	}
+	written := p.code(operand.Expr)
+	i := slices.IndexFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return p.code(child) == written })
+	if i < 0 {
+		return false
+	}
+	twin, isMixed := judge(site.Scope, within)
+	if isMixed || twin[1-i].Expr == nil || twin[1-i].value.IsNull() {
+		return false
+	}
+	if mine, theirs := spelling(other.value), spelling(twin[1-i].value); mine == theirs {
+		return true
+	}
+	// Where the type is open, x == 1 || x == "yes" is as good. A test such as x != "" is not.
+	return eval.IsEquality(site.Expr) && spelling(twin[1-i].value) != "" && p.originOf(operand.Term).varies
+}

@@ -1,0 +1,155 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/eval"
+)
+
+// describeComparison names types and source text, and never a value: that could be derived from a secret.
+func (p *pass) describeComparison(site eval.Site, c comparison) hit {
+	h := hit{address: site.Owner, module: site.Module.Config, place: site.Expr.Range()}
+	binary, isBinary := site.Expr.(*hclsyntax.BinaryOpExpr)
+	names := [2]string{typeName(c[0].value.Type()), typeName(c[1].value.Type())}
+	switch {
+	case !isBinary:
+		h.message = "contains looks for " + withArticle(names[1]) + " among elements of type " + names[0] + ", so it is always false"
+	case binary.Op == hclsyntax.OpEqual:
+		h.message = "== compares " + withArticle(names[0]) + " with " + withArticle(names[1]) + ", so it is always false"
+	default:
+		h.message = "!= compares " + withArticle(names[0]) + " with " + withArticle(names[1]) + ", so it is always true"
+	}
+	origins := [2]origin{p.originOf(c[0].Term), p.originOf(c[1].Term)}
+	for i, operand := range c {
+		name := names[i]
+		if !isBinary && i == 0 {
+			name = typeName(site.Value(operand.Expr).Type())
+		}
+		h.details = append(h.details, p.code(operand.Expr)+" is "+withArticle(name)+origins[i].words)
+	}
+	h.fix = p.comparisonFix(c, origins, isBinary)
+	if h.module.Downloaded {
+		for i, o := range origins {
+			if o.argument.Expr != nil && (h.module.Downloaded || c[i].value.Type() == cty.String) {
+				h.module, h.place = o.argument.Scope.Module.Config, o.argument.Place()
+				h.fix = "pass " + withArticle(kindName(c[1-i].value.Type())) + " here"
+				if !isBinary && i == 0 {
+					h.fix = "pass elements of type " + names[1] + " here"
+				}
+			}
+		}
+	}
+	if h.module != site.Module.Config {
+		h.details = append(h.details, "the module compares them at "+position(site.Expr.Range())+": "+p.code(site.Expr))
+	}
+	return h
+}
+
+func (p *pass) comparisonFix(c comparison, origins [2]origin, isBinary bool) string {
+	// The side to change is a constant, else the one that a person can retype, else the string.
+	reluctance := func(i int) int {
+		return slices.Index([]bool{isConstant(c[i].Expr) && origins[1-i].untyped == "", origins[i].untyped != "" && c[i].value.Type() == cty.String, c[i].value.Type() == cty.String, true}, true)
+	}
+	i := 0
+	if reluctance(1) <= reluctance(0) {
+		i = 1
+	}
+	mine, theirs := c[i].value.Type(), c[1-i].value.Type()
+	isEmpty := func(s side) bool {
+		return isConstant(s.Expr) && !s.value.Type().IsPrimitiveType() && spelling(s.value) == ""
+	}
+	switch {
+	case isBinary && (isEmpty(c[0]) || isEmpty(c[1]) || differsFromUntypedEmpty(c[0].value, c[1].value)):
+		tested := c[0]
+		if isEmpty(c[0]) {
+			tested = c[1]
+		}
+		return "compare length(" + p.code(tested.Expr) + ") with 0"
+	case !isBinary && i == 0:
+		return "give the elements the type " + typeName(theirs) + ", or convert the value with to" + conversionName(mine)
+	case mine.IsPrimitiveType() != theirs.IsPrimitiveType():
+		return "compare with " + withArticle(kindName(theirs)) + ", or with null to test for no value"
+	case !mine.IsPrimitiveType() && kindName(mine) == kindName(theirs):
+		return "give the elements the same types on both sides"
+	case !mine.IsPrimitiveType():
+		to := conversionName(theirs)
+		if mine.IsSetType() {
+			to = "set"
+		}
+		return "convert both sides with to" + to
+	case mine == cty.String && isConstant(c[i].Expr) && c[i].value.IsKnown() && !spellsPrimitive(spelling(c[i].value)):
+		return "compare with " + withArticle(kindName(theirs)) + ", or with null to test for no value"
+	case isConstant(c[i].Expr) && mine == cty.String:
+		return "take the quotes off " + p.code(c[i].Expr)
+	case isConstant(c[i].Expr) && theirs == cty.String:
+		return "put quotes around " + p.code(c[i].Expr) + ", or convert the other side with to" + kindName(mine)
+	case origins[i].untyped != "":
+		return "declare type = " + kindName(theirs) + " in " + origins[i].untyped + ", or write to" + kindName(theirs) + "(" + p.code(c[i].Expr) + ")"
+	}
+	return "write to" + kindName(theirs) + "(" + p.code(c[i].Expr) + ")"
+}
+
+func conversionName(t cty.Type) string {
+	return cmp.Or(map[string]string{"tuple": "list", "object": "map"}[kindName(t)], kindName(t))
+}
+
+func kindName(t cty.Type) string {
+	switch {
+	case t.IsListType():
+		return "list"
+	case t.IsSetType():
+		return "set"
+	case t.IsMapType():
+		return "map"
+	case t == cty.DynamicPseudoType:
+		return "any"
+	}
+	return t.FriendlyName()
+}
+
+// typeName leaves out the names of an object's attributes, which can come from data.
+func typeName(t cty.Type) string {
+	var members []cty.Type
+	switch {
+	case t.IsCollectionType():
+		return kindName(t) + "(" + typeName(t.ElementType()) + ")"
+	case t.IsTupleType():
+		members = t.TupleElementTypes()
+	case t.IsObjectType():
+		for _, member := range t.AttributeTypes() {
+			members = append(members, member)
+		}
+	}
+	var names []string
+	for _, member := range members {
+		if name := kindName(member); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if slices.Sort(names); names == nil {
+		return kindName(t)
+	}
+	return kindName(t) + "(" + strings.Join(names, ", ") + ")"
+}
+
+func withArticle(noun string) string {
+	if noun[0] == 'o' {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// spelling returns what a value looks like whatever its type is, to compare and never to print. It is "" for one that is empty.
+func spelling(v cty.Value) string {
+	converted := config.FromCty(v)
+	if isBlank(converted) || converted.Kind().IsPrimitive() {
+		return converted.Reveal()
+	}
+	return converted.String()
+}

@@ -1,0 +1,140 @@
+package check
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// origin says where a value got its type.
+type origin struct {
+	// words go on from "x is a string".
+	words string
+	// varies is whether the type could be another with other data.
+	varies bool
+	// untyped names a variable on the way that could declare the type.
+	untyped string
+	// argument is the user's own argument to a downloaded module, if it decides the type.
+	argument eval.Term
+}
+
+// originOf follows a value back for as long as it is passed on unchanged.
+func (p *pass) originOf(term eval.Term) (o origin) {
+	const mostHops = 50
+	for range mostHops {
+		term = term.Narrow()
+		call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr)
+		o.varies = o.varies || isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, eval.FunctionName(call))
+		sources := term.Sources()
+		i := slices.IndexFunc(sources, func(source eval.Source) bool { return source.Direct })
+		if i < 0 {
+			return o
+		}
+		source := sources[i]
+		if source.Variable != nil {
+			if declared, _ := config.DeclaredType(source.Variable); isSettled(declared, source.Path) {
+				o.words = ", as declared at " + position(source.Variable.Attr("type").Range)
+				return o
+			}
+			if o.varies = true; o.untyped == "" && len(source.Path) == 0 {
+				o.untyped = "variable " + strconv.Quote(source.Variable.Name())
+			}
+		}
+		place := position(source.Term.Narrow().Place())
+		switch source.Kind {
+		case eval.Input:
+			if source.Variable != nil {
+				o.words = ": " + source.Name + " has that type in this plan, and its declaration at " + position(source.Variable.Range) + " leaves the type open"
+			}
+			return o
+		case eval.Resource:
+			o.words = ", as " + source.Address.Type + " returns it"
+			return o
+		case eval.Key:
+			if source.Name != "count.index" {
+				o.words = ", as a key of the collection at " + place
+			}
+			return o
+		case eval.Workspace:
+			return o
+		case eval.Element:
+			collection := source.Term.Scope.Value(source.Term.Expr).Type()
+			o.words, o.varies = ", as an element of the collection at "+place, o.varies || collection.IsTupleType() || collection.IsObjectType()
+		case eval.Argument:
+			if o.words = ", passed at " + place; o.argument.Expr == nil && !source.Term.Scope.Module.Config.Downloaded {
+				o.argument = source.Term.Narrow()
+			}
+		case eval.Default:
+			o.words = ", from the default at " + place
+		case eval.Local, eval.Output:
+			o.words = ", set at " + place
+		}
+		term = source.Term
+	}
+	return o
+}
+
+// isSettled reports whether a declared type decides the type of a part.
+func isSettled(declared cty.Type, path value.Path) bool {
+	for _, step := range path {
+		if declared.IsCollectionType() {
+			declared = declared.ElementType()
+		} else if declared.IsObjectType() && declared.HasAttribute(step.Name) {
+			declared = declared.AttributeType(step.Name)
+		}
+	}
+	return declared != cty.DynamicPseudoType
+}
+
+// blame moves a hit in a downloaded module to the user's own argument, if one feeds that part of the resource.
+// If picks is set, the argument must hold a string that it chooses, or one that evaluation cannot know.
+func (p *pass) blame(h hit, path value.Path, picks func(value.Path, string) bool) hit {
+	if h.module == nil || !h.module.Downloaded || h.place.Filename == "" {
+		return h
+	}
+	scope, block := p.evaluator().Resource(h.address)
+	if block == nil {
+		return h
+	}
+	pending, seen := scope.Settings(block, path), map[eval.TermKey]bool{}
+	const mostTerms = 1000
+	for ; len(pending) > 0 && len(seen) < mostTerms; pending = pending[1:] {
+		for _, source := range pending[0].Sources() {
+			term := source.Term
+			if term.Expr == nil || seen[term.Key()] {
+				continue
+			}
+			seen[term.Key()] = true
+			if term.Scope.Module.Config.Downloaded {
+				pending = append(pending, term)
+				continue
+			}
+			term = term.Narrow()
+			passed := config.FromCty(term.Scope.Value(term.Expr))
+			if picks != nil && passed.IsKnown() {
+				if _, found := findText(passed, picks); !found {
+					continue
+				}
+			}
+			h.details = append(h.details, "the module uses this argument at "+position(h.place))
+			h.module, h.place = term.Scope.Module.Config, term.Place()
+			return h
+		}
+	}
+	return h
+}
+
+func position(place hcl.Range) string { return place.Filename + ":" + strconv.Itoa(place.Start.Line) }
+
+// code returns an expression as it is written, masked and on one short line.
+func (p *pass) code(expr hclsyntax.Expression) string {
+	return shortened(strings.Join(strings.Fields(p.source.Text(expr.Range())), " "))
+}

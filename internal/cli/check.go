@@ -1,0 +1,214 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+	"github.com/spf13/cobra"
+
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+type checkFlags struct {
+	check.Settings
+	failOn, configFile, stateFile, lockFile, sourceRoot string
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var f checkFlags
+	rules := "\n\nRules:"
+	for _, rule := range check.Rules() {
+		rules += fmt.Sprintf("\n  %-22s %-8s %s", rule.Name, rule.Severity, rule.Summary)
+	}
+	command := &cobra.Command{
+		Use: "check PLAN...", Short: "Find the mistakes that a plan does not point out, and enforce gates",
+		Long: "Find the mistakes that a plan does not point out, and enforce gates.\nA finding at or above --fail-on gives status 3.\n\n" + planHelp + rules,
+		Example: `  planinspect check x.plan
+  planinspect check --deny destroy --allow 'replace:aws_instance.web' x.plan
+  planinspect check --fail-on warning --ignore machine-path:local_file.kubeconfig x.plan
+  planinspect check --config planinspect.hcl --format github --source-root infra/live plans/`,
+		Args: a.takes("PLAN..."),
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := a.settleCheckFlags(command, &f); err != nil {
+				return err
+			}
+			return a.check(command, args, &f)
+		},
+	}
+	a.addViewFlags(command, "text", "json", "sarif", "github")
+	a.addSetFlags(command)
+	addChoice(command, &f.failOn, "fail-on", "the lowest severity that gives status 3", "error", "warning", "note")
+	flags := command.Flags()
+	for kind, usage := range map[string]string{
+		"deny":   "forbid `ACTION[:PATTERN]`; the actions are create, update, replace, delete, destroy, read, import, move, forget",
+		"allow":  "exempt `ACTION:PATTERN` from every --deny",
+		"ignore": "waive the findings of `RULE[:PATTERN]`",
+	} {
+		flags.Func(kind, usage+" (repeatable)", func(text string) error {
+			_, err := f.Add(kind, text)
+			return err
+		})
+	}
+	flags.Var(onePath{&f.configFile}, "config", "read settings, severities and exceptions from the HCL `FILE`")
+	flags.Var(onePath{&f.stateFile}, "state", "compare the plan with the state in `FILE`, from \"state pull\"")
+	flags.Var(onePath{&f.lockFile}, "lock", "compare the plan with the .terraform.lock.hcl in `FILE`")
+	flags.StringVar(&f.sourceRoot, "source-root", "", "the root module's `DIR` in the repository, so that annotations land on its files")
+	return command
+}
+
+// onePath is a flag that names a file of a gate. An unset shell variable or a second use must not drop the gate in silence.
+type onePath struct{ target *string }
+
+func (p onePath) String() string { return *p.target }
+func (p onePath) Type() string   { return "string" }
+
+func (p onePath) Set(name string) error {
+	switch {
+	case name == "":
+		return errors.New("the path is empty")
+	case *p.target != "":
+		return errors.New("it can be given only once")
+	}
+	*p.target = name
+	return nil
+}
+
+func (a *app) settleCheckFlags(command *cobra.Command, f *checkFlags) error {
+	err := a.readGate(f.configFile, "bad-config", "cannot use the configuration", func(text []byte) error {
+		plain, err := f.ReadConfig(text, f.configFile)
+		for _, name := range slices.Sorted(maps.Keys(plain)) {
+			if flag := command.Flag(strings.ReplaceAll(name, "_", "-")); !flag.Changed {
+				if err := flag.Value.Set(plain[name]); err != nil {
+					return fmt.Errorf("%s: %w", name, err)
+				}
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	f.FailOn, f.Now = check.Severity(f.failOn), a.Now()
+	return errors.Join(
+		a.readGate(f.stateFile, "bad-state", "cannot use the state", func(text []byte) (err error) {
+			f.State, err = check.ParseStateVersion(text)
+			return err
+		}, "in the initialised folder, run: terraform state pull > current.tfstate"),
+		a.readGate(f.lockFile, "bad-lock", "cannot use the lock file", func(text []byte) error {
+			locks, err := planfile.ParseLocks(text)
+			f.Lock = (*check.LockFile)(&locks)
+			return err
+		}))
+}
+
+// readGate hands the content of a file to use, if a file is named.
+func (a *app) readGate(file, code, summary string, use func(text []byte) error, hints ...string) error {
+	if file == "" {
+		return nil
+	}
+	text, err := a.readText(file)
+	if err != nil {
+		return err
+	}
+	if err := use(text); err != nil {
+		return &diag.Diagnostic{Code: code, Summary: summary, Path: file, Cause: err, Hints: hints}
+	}
+	return nil
+}
+
+func (a *app) check(command *cobra.Command, args []string, f *checkFlags) error {
+	plans, problems := a.loadSet(args)
+	if len(plans) == 0 {
+		return nil // loadSet has failed the run
+	}
+	if f.State != nil && len(plans) > 1 {
+		return a.usageError(command, fmt.Errorf("--state is the state of one plan, and there are %d", len(plans)))
+	}
+	if f.sourceRoot != "" {
+		f.SourceRoot = func(plan *loaded.Plan) string { return a.sourceRootOf(plan, f.sourceRoot, args) }
+	}
+	result, err := check.Run(plans, &f.Settings)
+	if err != nil {
+		return err
+	}
+	result.Problems = problems
+	switch a.format {
+	case "json":
+		err = emitJSON(a, result)
+	case "sarif":
+		err = emitJSON(a, result.SARIF(a.Version))
+	case "github":
+		err = a.emit(result.WriteGitHub)
+	default:
+		err = a.emit(func(w io.Writer) error { return result.WriteText(w, a.colorResult()) })
+	}
+	a.tell(f.Doubts(plans)...)
+	a.tellWhatWasNotChecked(plans, result)
+	if failing := result.AtLeast(f.FailOn); err == nil && failing > 0 {
+		return &diag.Verdict{Status: diag.StatusFindings, Code: "has-findings", Summary: "the check fails: " + diff.Count(failing, "finding") + " at or above " + f.failOn}
+	}
+	return err
+}
+
+func (a *app) tellWhatWasNotChecked(plans []*loaded.Plan, result check.Result) {
+	var readable []*loaded.Plan
+	for _, plan := range plans {
+		if plan.ConfigErr == nil || plan.Document != nil {
+			readable = append(readable, plan)
+			continue
+		}
+		a.tell(&diag.Diagnostic{
+			Code: "config-unreadable", Summary: "cannot read the plan's configuration", Path: plan.Input.Name,
+			Cause: errors.New(plan.Mask.Text(plan.ConfigErr.Error())), Hints: []string{"plan again; if a limit is the cause, --limit raises it"},
+		})
+	}
+	a.warnOfMasking(readable...)
+	for _, skip := range result.Skipped {
+		a.tell(&diag.Diagnostic{Code: "rule-skipped", Severity: diag.Severity(skip.Severity), Path: skip.Plan, Summary: skip.String()})
+	}
+	for _, waiver := range result.Waived {
+		if waiver.Count == 0 && strings.Contains(waiver.Exception, ":") && result.AtLeast(check.Note) > 0 {
+			a.note("exception-unused", "", waiver.Exception+" waives nothing", "an exception reaches into a module only if it starts with that module's address")
+		}
+	}
+}
+
+// sourceRootOf returns the folder of a plan's root module. A plan that was found in a folder keeps its place below root,
+// unless only root itself, or the plan's own folder below it, holds the plan's first source file.
+func (a *app) sourceRootOf(plan *loaded.Plan, root string, args []string) string {
+	slashed := func(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+	unit, below := check.Unit(plan), ""
+	for _, arg := range args {
+		if rest, found := strings.CutPrefix(unit+"/", slashed(arg)+"/"); found {
+			below = rest
+		} else if slashed(arg) == "." {
+			below = unit
+		}
+	}
+	root = slashed(root)
+	candidates := []string{path.Join(root, below), path.Join(root, unit), root}
+	chosen := max(0, slices.IndexFunc(candidates, func(dir string) bool {
+		if plan.Config == nil || len(plan.Config.Root.Files) == 0 {
+			return false
+		}
+		exists, _ := afero.Exists(a.Fs, filepath.FromSlash(path.Join(dir, plan.Config.Root.Files[0].Path)))
+		return exists
+	}))
+	if workspace := a.Getenv("GITHUB_WORKSPACE"); workspace != "" {
+		if inside, found := strings.CutPrefix(candidates[chosen]+"/", slashed(workspace)+"/"); found {
+			return inside
+		}
+	}
+	return candidates[chosen]
+}
