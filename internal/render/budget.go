@@ -44,10 +44,12 @@ const (
 	lostDiff
 	lostLine
 	lostDetail
+	// lostSpelling is no loss of fact: a list gives the keys, and not every address in full.
+	lostSpelling
 	lossCount
 )
 
-var lossNouns = [lossCount]string{
+var lossNouns = [lostSpelling]string{
 	"DESTROYED or replaced resource", "finding", "plan total", "other change", "instance name", "diff", "diff line", "remark",
 }
 
@@ -144,15 +146,22 @@ func characters(text string) int { return utf8.RuneCountInString(text) }
 
 func cutNotice(lost [lossCount]int) string {
 	var parts []string
-	for kind, count := range lost {
+	for kind, count := range lost[:lostSpelling] {
 		if count > 0 {
 			parts = append(parts, diff.Count(count, lossNouns[kind]))
 		}
 	}
-	if parts == nil {
+	var notice string
+	if parts != nil {
+		notice = " Left out: " + strings.Join(parts, ", ") + "."
+	}
+	if lost[lostSpelling] > 0 {
+		notice += " Long lists give only keys."
+	}
+	if notice == "" {
 		return ""
 	}
-	return "\n**Cut to fit.** Left out: " + strings.Join(parts, ", ") + ". `--format html` has all.\n"
+	return "\n**Cut to fit.**" + notice + " `--format html` has all.\n"
 }
 
 // String returns what was chosen, and says what was not.

@@ -28,7 +28,7 @@ var (
 
 // HTML draws plans as one page that loads nothing. It can be read without its script, which adds search, filters and colour.
 func HTML(w io.Writer, reports []Report, options Options) error {
-	layout, err := template.New("page").Funcs(template.FuncMap{"text": diag.EscapeInline, "listing": listing}).Parse(pageTemplate)
+	layout, err := template.New("page").Funcs(template.FuncMap{"text": diag.EscapeInline, "line": diag.Escape, "listing": listing}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}

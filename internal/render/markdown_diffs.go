@@ -108,7 +108,11 @@ func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wordin
 	}
 	if many && !namedAbove {
 		members = fenced("", memberLines(e.members))
-		add(spelledOut, lostDetail, len(slices.DeleteFunc(slices.Clone(e.members), func(r *diff.Resource) bool { return particulars(r) == "" })))
+		if remarked := len(slices.DeleteFunc(slices.Clone(e.members), func(r *diff.Resource) bool { return particulars(r) == "" })); remarked > 0 {
+			add(spelledOut, lostDetail, remarked)
+		} else {
+			add(spelledOut, lostSpelling, 1)
+		}
 	}
 	return wordings
 }
@@ -127,7 +131,7 @@ func editLines(e *edit) (lines []line) {
 	}
 	eachLine(body, 0, false, func(l line) { lines = append(lines, l) })
 	if len(e.members) > 1 && slices.ContainsFunc(lines, func(l line) bool { return strings.HasSuffix(l.comment, variesNote) }) {
-		lines[0].comment += "; the others differ only where it says " + strconv.Quote(variesNote)
+		lines[0].comment += "; a line marked " + strconv.Quote(variesNote) + " differs in the others"
 	}
 	return lines
 }
