@@ -16,6 +16,7 @@ import (
 var version string
 
 func main() {
+	tuneHeap()
 	os.Exit(cli.Run(cli.Env{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Fs: afero.NewOsFs(), Getenv: os.Getenv, Now: time.Now, Signals: diag.Signals(), Version: ownVersion(),

@@ -77,7 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("planinspect {{.Version}}\n")
 	root.SetFlagErrorFunc(a.usageError)
-	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.applyCommonFlags() }
+	root.PersistentPreRunE = a.applyCommonFlags
 	root.AddCommand(a.showCommand(), a.infoCommand(), a.pathCommand())
 	root.AddCommand(a.checkCommand())
 	root.AddCommand(a.completionCommand())

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -105,13 +106,18 @@ func (a *app) addSetFlags(command *cobra.Command) {
 	})
 }
 
-func (a *app) applyCommonFlags() error {
+func (a *app) applyCommonFlags(command *cobra.Command, _ []string) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Value.Type() == "string" && flag.Value.String() == "" { // as from a variable that is not set
+			err = a.usageError(command, errors.New("--"+flag.Name+" is empty"))
+		}
+	})
 	if a.noColor {
 		a.color = "never"
 	}
 	a.finder.Limits = a.limits
 	a.run.SetColor(a.wantsColor(a.run.Stderr))
-	return nil
+	return err
 }
 
 // maxDepthLimit keeps the deepest recursion well inside Go's stack.

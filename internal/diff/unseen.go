@@ -88,11 +88,12 @@ func unseen(before, after value.Value) (kinds Invisible, visible bool) {
 	}
 	if before.Kind().IsMapping() {
 		eachMember(before, after, func(_ string, old, now *value.Value) {
-			if old != nil && now != nil {
+			switch {
+			case old != nil && now != nil:
 				add(*old, *now)
-			} else if cmp.Or(old, now).Kind() == value.Null {
+			case cmp.Or(old, now).Kind() == value.Null:
 				kinds |= NullOrEmpty
-			} else {
+			default:
 				visible = true
 			}
 		})

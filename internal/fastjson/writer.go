@@ -1,14 +1,18 @@
 package fastjson
 
 import (
+	"cmp"
 	"io"
+	"runtime"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/planinspect/planinspect/internal/parallel"
 )
 
 var plain = func() (table [256]bool) {
 	for c := ' '; c < 0x7f; c++ {
-		table[c] = c != '"' && c != '\\' && c != '<' && c != '>' && c != '&'
+		table[c] = c != '"' && c != '\\' && c != '<' && c != '>' && c != '&' && c != '#'
 	}
 	return table
 }()
@@ -18,7 +22,7 @@ func AppendString(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	start := 0
 	for i := 0; i < len(text); {
-		if plain[text[i]] && (text[i] != '#' || at(text, i+1) != '#') { // CI runners obey ##[ anywhere in a line
+		if plain[text[i]] || text[i] == '#' && at(text, i+1) != '#' { // CI runners obey ##[ anywhere in a line
 			i++
 			continue
 		}
@@ -134,6 +138,34 @@ func OptionalObjects[T any](w *Writer, key string, items []T, members func(T)) {
 				w.Item().Object(func() { members(item) })
 			}
 		})
+	}
+}
+
+// ParallelItems writes count items of an array on all processors, in order.
+// Each call of item gets a writer that no other call is using.
+func (w *Writer) ParallelItems(count int, item func(w *Writer, i int)) {
+	const perChunk = 64
+	if count <= perChunk {
+		for i := range count {
+			item(w.Item(), i)
+		}
+		return
+	}
+	chunks := make([]Writer, 8*runtime.GOMAXPROCS(0))
+	for start := 0; start < count; start += len(chunks) * perChunk {
+		round := chunks[:min(len(chunks), (count-start+perChunk-1)/perChunk)]
+		err := parallel.Each(len(round), func(k int) error {
+			chunk := Writer{Buf: append(round[k].Buf[:0], '[')}
+			for i := start + k*perChunk; i < min(count, start+(k+1)*perChunk); i++ {
+				item(chunk.Item(), i)
+			}
+			round[k] = chunk
+			return nil
+		})
+		w.err = cmp.Or(w.err, err)
+		for _, chunk := range round {
+			w.Buf = append(w.Item().Buf, chunk.Buf[min(1, len(chunk.Buf)):]...)
+		}
 	}
 }
 

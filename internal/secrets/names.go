@@ -113,15 +113,19 @@ func covers(block *schema.Block, v value.Value) bool {
 	if block == nil {
 		return false
 	}
-	members := v.Members()
+	members, attrs := v.Members(), block.Attributes
 	for i := range members {
 		member := &members[i]
-		if member.Value.Len() == 0 && member.Value.Kind() != value.String {
-			continue
+		for len(attrs) > 0 && attrs[0].Name != member.Name && attrs[0].Name < member.Name { // both are sorted
+			attrs = attrs[1:]
 		}
-		switch attr := block.Attribute(member.Name); {
+		var attr *schema.Attribute
+		if len(attrs) > 0 && attrs[0].Name == member.Name {
+			attr, attrs = &attrs[0], attrs[1:]
+		}
+		switch {
 		case attr == nil:
-			if member.Value.Len() > 0 || member.Value.Reveal() != "" {
+			if member.Value.Len() > 0 || member.Value.Kind() == value.String && member.Value.Reveal() != "" {
 				return false
 			}
 		case attr.Nested == nil:

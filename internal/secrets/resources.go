@@ -15,7 +15,7 @@ import (
 type resource struct {
 	address planfile.Address
 	ref     schema.Ref
-	views   []value.Lazy
+	views   []*value.Lazy
 	marks   []value.Path
 	// hidden has every path that ends up marked, and texts what stands there.
 	hidden  []value.Path
@@ -67,7 +67,7 @@ func (m *Mask) scanResources(states ...*planfile.State) error {
 			r = &resource{address: address, ref: last}
 			m.resources[address], found = r, append(found, r)
 		}
-		r.views, r.marks = append(r.views, value.Lazy{Decode: view.Decode}), append(r.marks, view.Sensitive...)
+		r.views, r.marks = append(r.views, view), append(r.marks, view.Sensitive...)
 	})
 	err := parallel.Each(len(found), func(i int) error {
 		m.scanResource(found[i])
@@ -109,22 +109,54 @@ func (m *Mask) scanResource(r *resource) {
 	if r.ref.Name == "terraform_data" {
 		r.marks = mirrorInput(r.marks)
 	}
+	r.marks = distinct(r.marks)
 	for _, view := range r.views {
-		v := m.markOwn(r.ref, view.Get().MarkPaths(r.marks))
-		r.hidden = append(r.hidden, v.SensitivePaths()...)
-		eachHidden(v, "", false, func(name string, leaf value.Value) {
-			text := leaf.Reveal()
-			if n := len(r.texts); n > 0 && r.texts[n-1] == text {
-				return
-			}
-			if leaf.Kind() == value.String || len(text) >= minPart {
-				r.texts = append(r.texts, text)
-			}
-			r.learned = appendDistinctive(r.learned, name, text, false)
-		})
+		v := view.Decode()
+		paths := distinct(slices.Concat(r.marks, m.ownPaths(r.ref, v)))
+		if !slices.EqualFunc(paths, r.hidden, slices.Equal) {
+			r.hidden = append(r.hidden, paths...)
+		}
+		for _, path := range paths {
+			part, _ := v.At(path)
+			eachHidden(part, lastName(path), true, r.remember)
+		}
 	}
 	slices.Sort(r.texts)
 	r.texts, r.views = slices.Compact(r.texts), nil
+}
+
+func (r *resource) remember(name string, leaf value.Value) {
+	text := leaf.Reveal()
+	if slices.Contains(r.texts[max(0, len(r.texts)-recent):], text) {
+		return
+	}
+	if leaf.Kind() == value.String || len(text) >= minPart {
+		r.texts = append(r.texts, text)
+	}
+	r.learned = appendDistinctive(r.learned, name, text, false)
+}
+
+// recent is how far back a repeat is looked for. The views of an instance mostly repeat each other.
+const recent = 8
+
+// distinct drops the paths that repeat a recent one.
+func distinct(paths []value.Path) []value.Path {
+	kept := paths[:0]
+	for _, path := range paths {
+		if !slices.ContainsFunc(kept[max(0, len(kept)-recent):], func(other value.Path) bool { return slices.Equal(path, other) }) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+func lastName(path value.Path) string {
+	for _, step := range slices.Backward(path) {
+		if step.Name != "" {
+			return step.Name
+		}
+	}
+	return ""
 }
 
 // mirrorInput covers terraform_data.output, which repeats input without its marks.
@@ -137,16 +169,12 @@ func mirrorInput(marks []value.Path) []value.Path {
 	return marks
 }
 
-func (m *Mask) markOwn(ref schema.Ref, v value.Value) value.Value {
-	return m.markBySchema(ref, m.pooled[ref].mark(v))
-}
-
-// markBySchema marks what the schema calls secret, and guesses where it is silent.
-func (m *Mask) markBySchema(ref schema.Ref, v value.Value) value.Value {
+// ownPaths returns where the schema calls a value secret, and guesses where it is silent.
+func (m *Mask) ownPaths(ref schema.Ref, v value.Value) []value.Path {
 	s := m.plan.Schemas.Lookup(ref)
-	v = s.Block.Mark(v, (*schema.Attribute).IsSecret)
+	declared := s.Block.SecretPaths(v, (*schema.Attribute).IsSecret)
 	if v.Len() == 0 || !s.Outdated && covers(s.Block, v) {
-		return v
+		return declared
 	}
 	m.mutex.Lock()
 	if s.Block == nil {
@@ -163,7 +191,7 @@ func (m *Mask) markBySchema(ref schema.Ref, v value.Value) value.Value {
 			return markNamed(member, step.Name, isPayloadName)
 		})
 	}
-	return guess(v, s.Block)
+	return append(declared, guess(m.pooled[ref].mark(v), s.Block).SensitivePaths()...)
 }
 
 // Resource marks a value of a resource instance: a side of a change, or its attributes in a state.
@@ -171,11 +199,11 @@ func (m *Mask) Resource(address planfile.Address, provider planfile.Provider, v 
 	if m == nil {
 		return v.Unmark()
 	}
-	r := m.resources[address]
-	if r != nil {
-		v = v.MarkPaths(r.marks)
+	paths := m.ownPaths(address.SchemaRef(provider), v)
+	if r := m.resources[address]; r != nil {
+		paths = append(paths, r.marks...)
 	}
-	return m.Beside(address, m.markOwn(address.SchemaRef(provider), v))
+	return m.Beside(address, v.MarkPaths(paths))
 }
 
 // Change returns both sides of a change, marked.

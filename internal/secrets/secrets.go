@@ -156,7 +156,8 @@ func (m *Mask) Invocation(call planfile.Invocation) value.Value {
 	if m == nil {
 		return call.Config.Get().Unmark()
 	}
-	return m.Value(m.markBySchema(call.SchemaRef(), call.Config.Get()))
+	settings := call.Config.Get()
+	return m.Value(settings.MarkPaths(m.ownPaths(call.SchemaRef(), settings)))
 }
 
 // Value marks the copies of secrets in any value, and URLs with a password. Marks that it has stay.
@@ -169,22 +170,45 @@ func (m *Mask) Value(v value.Value) value.Value {
 
 // markWhere marks each string or number that isSecret picks, and each mapping with a key that isSecretKey picks.
 func markWhere(v value.Value, isSecret, isSecretKey func(string) bool) value.Value {
-	switch kind := v.Kind(); {
-	case v.IsSensitive():
-		return v
-	case (kind == value.String || kind == value.Number) && isSecret(v.Reveal()):
-		return v.Mark()
-	case v.Len() == 0:
-		return v
-	case kind.IsMapping() && slices.ContainsFunc(v.Members(), func(member value.Member) bool { return isSecretKey(member.Name) }):
-		return v.Mark()
+	f := finder{isSecret: isSecret, isSecretKey: isSecretKey, at: make(value.Path, 0, 4)}
+	f.visit(&v)
+	return v.MarkPaths(f.found)
+}
+
+// finder runs over every value that is shown, so it copies nothing until it has found something.
+type finder struct {
+	isSecret, isSecretKey func(string) bool
+	at                    value.Path
+	found                 []value.Path
+}
+
+func (f *finder) visit(v *value.Value) {
+	kind, members := v.Kind(), v.Members()
+	if v.IsSensitive() {
+		return
 	}
-	return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return markWhere(member, isSecret, isSecretKey) })
+	picked := (kind == value.String || kind == value.Number) && f.isSecret(v.Reveal())
+	for i := 0; i < len(members) && kind.IsMapping() && !picked; i++ {
+		picked = f.isSecretKey(members[i].Name)
+	}
+	if picked {
+		f.found = append(f.found, slices.Clone(f.at))
+		return
+	}
+	for i := range members {
+		step := value.Step{Name: members[i].Name}
+		if kind.IsSequence() {
+			step = value.Step{Kind: value.Index, Index: i}
+		}
+		f.at = append(f.at, step)
+		f.visit(&members[i].Value)
+		f.at = f.at[:len(f.at)-1]
+	}
 }
 
 // Contains reports whether text holds a secret of the plan, or a URL with a password.
 func (m *Mask) Contains(text string) bool {
-	if m == nil {
+	if m == nil || len(text) < minNamed {
 		return false
 	}
 	start, _ := m.find(text)
@@ -255,6 +279,9 @@ func UnreadableConfig(cause error) string {
 
 // Blank returns v with each marked part that holds anything replaced by the words that stand for a secret.
 func Blank(v value.Value) value.Value {
+	if !v.HasSensitive() {
+		return v
+	}
 	if v.IsSensitive() && v.Kind() != value.Null && v.Kind() != value.Unknown {
 		return value.NewString(value.Hidden)
 	}

@@ -97,7 +97,8 @@ func normalConstraint(constraints []string) string {
 		if version == "" {
 			continue
 		}
-		operator := strings.TrimPrefix(strings.Trim(text[:strings.Index(text, version)], " v"), "=")
+		operator, _, _ := strings.Cut(text, version)
+		operator = strings.TrimPrefix(strings.Trim(operator, " v"), "=")
 		numbers, suffix := version, ""
 		if i := strings.IndexAny(version, "-+"); i >= 0 {
 			numbers, suffix = version[:i], version[i:]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"strings"
+	"sync/atomic"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/fastjson"
@@ -34,7 +35,7 @@ func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *s
 	r := &rewriter{plan: plan, config: cfg, mask: mask, filter: blanks{mask}, listsChanges: true}
 	if plan.Document != nil {
 		err = r.run(out, fastjson.Text(plan.Document))
-		return r.hidAny, err
+		return r.hidAny.Load(), err
 	}
 	// Saved plans take the same way as JSON input, so that there is one place where a secret could slip through.
 	inClear := bytes.NewBuffer(make([]byte, 0, expectedSize(plan)))
@@ -42,7 +43,7 @@ func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *s
 		return false, err
 	}
 	err = r.run(out, fastjson.Text(inClear.Bytes()))
-	return r.hidAny, err
+	return r.hidAny.Load(), err
 }
 
 // expectedSize errs on the large side: pages that are never written cost nothing, and growing would double the memory.
@@ -67,11 +68,12 @@ type rewriter struct {
 	mask   *secrets.Mask
 	filter Filter
 
-	listsChanges, redacts, hidAny bool
+	listsChanges, redacts bool
+	hidAny                *atomic.Bool
 }
 
 func (r *rewriter) run(out io.Writer, document string) error {
-	r.Writer, r.in = fastjson.NewWriter(out), fastjson.Rescan(document)
+	r.Writer, r.in, r.hidAny = fastjson.NewWriter(out), fastjson.Rescan(document), new(atomic.Bool)
 	if r.mask == nil {
 		r.copy()
 	} else {
@@ -99,7 +101,9 @@ func (r *rewriter) copy() {
 
 func (r *rewriter) text(text string) string {
 	filtered := r.filter.Text(text)
-	r.hidAny = r.hidAny || filtered != text
+	if filtered != text {
+		r.hidAny.Store(true)
+	}
 	return filtered
 }
 
@@ -133,6 +137,25 @@ func (r *rewriter) array(item func()) {
 	})
 }
 
+// entries is array for the long lists. It works in parallel, unless placeholders must be numbered in order.
+func (r *rewriter) entries(entry func(*rewriter)) {
+	if r.redacts || r.in.Peek() != '[' {
+		r.array(func() { entry(r) })
+		return
+	}
+	var texts []string
+	for range r.in.Array() {
+		texts = append(texts, r.in.Skip())
+	}
+	r.Array(func() {
+		r.ParallelItems(len(texts), func(out *fastjson.Writer, i int) {
+			part := *r
+			part.Writer, part.in = out, fastjson.Rescan(texts[i])
+			entry(&part)
+		})
+	})
+}
+
 // only copies an object as structure, except for the one key.
 func (r *rewriter) only(wanted string, member func()) {
 	r.object(func(key string) {
@@ -148,7 +171,9 @@ func (r *rewriter) only(wanted string, member func()) {
 func (r *rewriter) value(mark func(value.Value) value.Value) value.Value {
 	marked := mark(decode(r.in.Skip(), nil))
 	filtered := r.filter.Value(marked)
-	r.hidAny = r.hidAny || marked.HasSensitive() && !filtered.Equal(marked)
+	if marked.HasSensitive() && !filtered.Equal(marked) {
+		r.hidAny.Store(true)
+	}
 	r.Buf = filtered.AppendJSON(r.Buf)
 	return marked
 }
@@ -186,7 +211,7 @@ func (r *rewriter) document() {
 		case "prior_state":
 			r.only("values", r.values)
 		case "resource_changes", "resource_drift":
-			r.array(r.resourceChange)
+			r.entries((*rewriter).resourceChange)
 		case "deferred_changes":
 			r.array(func() { r.only("resource_change", r.resourceChange) })
 		case "action_invocations":
@@ -302,7 +327,7 @@ func (r *rewriter) module() {
 	r.object(func(key string) {
 		switch key {
 		case "resources":
-			r.array(func() { r.resource(module) })
+			r.entries(func(r *rewriter) { r.resource(module) })
 		case "child_modules":
 			r.array(r.module)
 		default:

@@ -55,6 +55,17 @@ func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
 	return w.Flush()
 }
 
+// manyObjects is fastjson.OptionalObjects for the long lists, which it writes in parallel.
+func manyObjects[T any](w writer, key string, items []T, members func(writer, T)) {
+	if len(items) > 0 {
+		w.Key(key).Array(func() {
+			w.ParallelItems(len(items), func(out *fastjson.Writer, i int) {
+				out.Object(func() { members(writer{out, w.plan, w.versions}, items[i]) })
+			})
+		})
+	}
+}
+
 func identityRef(ref schema.Ref) schema.Ref {
 	ref.Category = schema.Identity
 	return ref

@@ -15,12 +15,12 @@ func keep[T any](items []T, wanted func(T) bool) []T {
 
 func (w writer) changes() {
 	plan := w.plan
-	fastjson.OptionalObjects(w.Writer, "resource_drift", keep(plan.Drift, func(c *planfile.ResourceChange) bool {
+	manyObjects(w, "resource_drift", keep(plan.Drift, func(c *planfile.ResourceChange) bool {
 		return c.Action != planfile.NoOp || plan.Mode == planfile.RefreshOnlyMode
-	}), w.resourceChange)
-	fastjson.OptionalObjects(w.Writer, "resource_changes", keep(plan.Changes, func(c *planfile.ResourceChange) bool {
+	}), writer.resourceChange)
+	manyObjects(w, "resource_changes", keep(plan.Changes, func(c *planfile.ResourceChange) bool {
 		return c.Address.Mode != planfile.DataResource || c.Action != planfile.Delete
-	}), w.resourceChange)
+	}), writer.resourceChange)
 	fastjson.OptionalObjects(w.Writer, "deferred_changes", plan.Deferred, func(c *planfile.ResourceChange) {
 		w.Key("reason").String(c.DeferredReason)
 		w.Key("resource_change").Object(func() { w.resourceChange(c) })
@@ -136,7 +136,7 @@ func (w writer) withSchemaMarks(block *schema.Block, v value.Value) value.Value 
 	if !block.HasSecrets() {
 		return v
 	}
-	v = block.Mark(v, func(attr *schema.Attribute) bool { return attr.Sensitive })
+	v = v.MarkPaths(block.SecretPaths(v, func(attr *schema.Attribute) bool { return attr.Sensitive }))
 	if w.isTofuSince("1.8") {
 		return v
 	}

@@ -35,8 +35,8 @@ func groupByModule[T any](entries []T, addressOf func(T) planfile.Address) modul
 	return tree
 }
 
-func (t moduleTree[T]) write(w writer, module string, resource func(T)) {
-	fastjson.OptionalObjects(w.Writer, "resources", t.entries[module], resource)
+func (t moduleTree[T]) write(w writer, module string, resource func(writer, T)) {
+	manyObjects(w, "resources", t.entries[module], resource)
 	w.OptionalString("address", module)
 	fastjson.OptionalObjects(w.Writer, "child_modules", slices.Sorted(maps.Keys(t.children[module])), func(child string) { t.write(w, child, resource) })
 }
@@ -63,7 +63,7 @@ func (w writer) plannedValues() {
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.address, b.address) })
 	tree := groupByModule(entries, func(e entry) planfile.Address { return e.Address })
 	w.Key("root_module").Object(func() {
-		tree.write(w, "", func(e entry) {
+		tree.write(w, "", func(w writer, e entry) {
 			ref, after := e.Address.SchemaRef(e.Provider), e.After.Get()
 			w.Key("address").String(e.address)
 			w.identify(e.Address, e.Provider)
@@ -105,7 +105,7 @@ func (w writer) priorState(state *planfile.State) {
 				})
 			}
 			tree := groupByModule(state.Sorted(), func(i *planfile.Instance) planfile.Address { return i.Address })
-			w.Key("root_module").Object(func() { tree.write(w, "", w.instance) })
+			w.Key("root_module").Object(func() { tree.write(w, "", writer.instance) })
 		})
 		w.checks(state.Checks)
 	})

@@ -6,6 +6,7 @@ package schema
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -71,9 +72,10 @@ type Block struct {
 	// Attributes are sorted by name.
 	Attributes []Attribute
 
-	once       sync.Once
-	implied    *value.Type
-	hasSecrets bool
+	once    sync.Once
+	implied *value.Type
+	// leadToSecrets are the attributes that are secret or have a secret below them.
+	leadToSecrets []*Attribute
 }
 
 // Attribute returns the named attribute or nested block, or nil.
@@ -81,7 +83,7 @@ func (b *Block) Attribute(name string) *Attribute {
 	if b == nil {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(b.Attributes, name, func(a Attribute, name string) int { return strings.Compare(a.Name, name) })
+	i, found := sort.Find(len(b.Attributes), func(i int) int { return strings.Compare(name, b.Attributes[i].Name) })
 	if !found {
 		return nil
 	}
@@ -98,7 +100,7 @@ func (b *Block) Type() *value.Type {
 }
 
 // HasSecrets reports whether any attribute at any depth is secret.
-func (b *Block) HasSecrets() bool { return b.Type() != nil && b.hasSecrets }
+func (b *Block) HasSecrets() bool { return b.Type() != nil && len(b.leadToSecrets) > 0 }
 
 func (b *Block) summarize() {
 	b.implied = &value.Type{Kind: value.Object, Fields: make([]value.Field, len(b.Attributes))}
@@ -113,29 +115,40 @@ func (b *Block) summarize() {
 			}
 		}
 		b.implied.Fields[i] = value.Field{Name: attr.Name, Type: t}
-		b.hasSecrets = b.hasSecrets || attr.IsSecret() || attr.Nested.HasSecrets()
+		if attr.IsSecret() || attr.Nested.HasSecrets() {
+			b.leadToSecrets = append(b.leadToSecrets, attr)
+		}
 	}
 }
 
-// Mark returns v, a value of this block, with each attribute marked for which choose returns true.
-// Only secret attributes are offered.
-func (b *Block) Mark(v value.Value, choose func(*Attribute) bool) value.Value {
+// SecretPaths returns where v, a value of this block, has a secret attribute for which choose returns true.
+func (b *Block) SecretPaths(v value.Value, choose func(*Attribute) bool) []value.Path {
+	return b.appendSecretPaths(nil, nil, v, choose)
+}
+
+func (b *Block) appendSecretPaths(paths []value.Path, at value.Path, v value.Value, choose func(*Attribute) bool) []value.Path {
 	if !b.HasSecrets() {
-		return v
+		return paths
 	}
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
-		switch attr := b.Attribute(step.Name); {
-		case attr == nil:
-			return member
+	for _, attr := range b.leadToSecrets {
+		path := append(slices.Clip(at), value.Step{Name: attr.Name})
+		switch member, present := v.At(path[len(at):]); {
+		case !present:
 		case attr.IsSecret() && choose(attr):
-			return member.Mark()
+			paths = append(paths, path)
 		case attr.Nesting <= Group && member.Kind().IsMapping():
-			return attr.Nested.Mark(member, choose)
-		case attr.Nested.HasSecrets():
-			return member.Rewrite(func(_ value.Step, item value.Value) value.Value { return attr.Nested.Mark(item, choose) })
+			paths = attr.Nested.appendSecretPaths(paths, path, member, choose)
+		default:
+			for i, item := range member.Members() {
+				step := value.Step{Kind: value.Index, Index: i}
+				if member.Kind().IsMapping() {
+					step = value.Step{Kind: value.Key, Name: item.Name}
+				}
+				paths = attr.Nested.appendSecretPaths(paths, append(slices.Clip(path), step), item.Value, choose)
+			}
 		}
-		return member
-	})
+	}
+	return paths
 }
 
 // Release holds the schemas of one release of one provider, by category and name.

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/planinspect/planinspect/internal/fastjson"
 )
@@ -18,8 +19,14 @@ func FromStateJSON(text string, t *Type, maxDepth int) (Value, error) {
 	return readJSON(jsonReader{Scanner: fastjson.Scan(text, maxDepth), withTypes: true}, t)
 }
 
+var scratchMembers = sync.Pool{New: func() any { return new([]Member) }}
+
 func readJSON(r jsonReader, t *Type) (Value, error) {
+	scratch := scratchMembers.Get().(*[]Member)
+	r.pending = *scratch
 	v := r.read(t)
+	*scratch = r.pending
+	scratchMembers.Put(scratch)
 	err := r.End()
 	if errors.Is(err, fastjson.ErrTooDeep) {
 		err = ErrTooDeep

@@ -29,22 +29,34 @@ func (v Value) Unmark() Value {
 
 // MarkPaths returns v with the part at each path marked. Paths that lead nowhere are ignored.
 func (v Value) MarkPaths(paths []Path) Value {
-	var below map[int][]Path
+	type rest struct {
+		member int
+		path   Path
+	}
+	below := make([]rest, 0, 8)
 	for _, path := range paths {
 		if len(path) == 0 {
 			v.sensitive = true
-		} else if i, found := v.find(path[0]); found {
-			if below == nil {
-				below = map[int][]Path{}
-			}
-			below[i] = append(below[i], path[1:])
+		} else if i, found := v.find(path[0]); found && (len(path) > 1 || !v.members[i].Value.sensitive) {
+			below = append(below, rest{i, path[1:]})
 		}
 	}
-	if below != nil {
-		v.members = slices.Clone(v.members)
+	if len(below) == 0 {
+		return v
 	}
-	for i, rest := range below {
-		v.members[i].Value = v.members[i].Value.MarkPaths(rest)
+	// Each member is copied once, however many paths lead into it.
+	slices.SortFunc(below, func(a, b rest) int { return a.member - b.member })
+	v.members = slices.Clone(v.members)
+	var group []Path
+	for i, r := range below {
+		if member := &v.members[r.member].Value; len(r.path) == 0 {
+			member.sensitive = true
+		} else {
+			group = append(group, r.path)
+		}
+		if group != nil && (i+1 == len(below) || below[i+1].member != r.member) {
+			v.members[r.member].Value, group = v.members[r.member].Value.MarkPaths(group), nil
+		}
 	}
 	return v
 }
