@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -129,7 +130,7 @@ func (p *pass) isDeliberate(site eval.Site, c comparison) bool {
 		if isSentinel(other, operand.value) && p.originOf(operand.Term).varies {
 			return true
 		}
-		if !isConstant(operand.Expr) && p.hasTwin(site, site.Logic, operand, other) {
+		if !eval.IsConstant(operand.Expr) && p.hasTwin(site, site.Logic, operand, other) {
 			return true
 		}
 	}
@@ -138,7 +139,7 @@ func (p *pass) isDeliberate(site eval.Site, c comparison) bool {
 
 // isSentinel reports whether a side is a constant such as "" or "auto", which stands for "no value of the other type".
 func isSentinel(s side, other cty.Value) bool {
-	if !isConstant(s.Expr) || !s.value.IsKnown() || s.value.IsNull() {
+	if !eval.IsConstant(s.Expr) || !s.value.IsKnown() || s.value.IsNull() {
 		return false
 	}
 	mine, theirs := s.value.Type(), other.Type()
@@ -158,12 +159,22 @@ func spellsPrimitive(text string) bool {
 	return err == nil || text == "true" || text == "false"
 }
 
-func isConstant(expr hclsyntax.Expression) bool {
-	switch expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
-		return false
+// isSameExpr compares references and constants, and the shape around them.
+func isSameExpr(a, b hclsyntax.Expression) bool {
+	label := func(expr hclsyntax.Expression) string {
+		switch expr := expr.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			return config.FormatTraversal(expr.Traversal)
+		case *hclsyntax.RelativeTraversalExpr:
+			return config.FormatTraversal(expr.Traversal)
+		case *hclsyntax.LiteralValueExpr:
+			return spelling(expr.Val)
+		case *hclsyntax.FunctionCallExpr:
+			return expr.Name
+		}
+		return ""
 	}
-	return !slices.ContainsFunc(eval.Children(expr), func(child hclsyntax.Expression) bool { return !isConstant(child) })
+	return label(a) == label(b) && slices.EqualFunc(eval.Children(a), eval.Children(b), isSameExpr)
 }
 
 // hasTwin reports whether the same condition also compares an operand with the same value in its own type, as in x == true || x == "true".
@@ -174,8 +185,7 @@ func (p *pass) hasTwin(site eval.Site, within hclsyntax.Expression, operand, oth
 	if within == site.Expr || !isComparison(within) {
 		return false
 	}
-	written := p.code(operand.Expr)
-	i := slices.IndexFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return p.code(child) == written })
+	i := slices.IndexFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return isSameExpr(child, operand.Expr) })
 	if i < 0 {
 		return false
 	}

@@ -54,7 +54,7 @@ func (p *pass) describeComparison(site eval.Site, c comparison) hit {
 func (p *pass) comparisonFix(c comparison, origins [2]origin, isBinary bool) string {
 	// The side to change is a constant, else the one that a person can retype, else the string.
 	reluctance := func(i int) int {
-		return slices.Index([]bool{isConstant(c[i].Expr) && origins[1-i].untyped == "", origins[i].untyped != "" && c[i].value.Type() == cty.String, c[i].value.Type() == cty.String, true}, true)
+		return slices.Index([]bool{eval.IsConstant(c[i].Expr) && origins[1-i].untyped == "", origins[i].untyped != "" && c[i].value.Type() == cty.String, c[i].value.Type() == cty.String, true}, true)
 	}
 	i := 0
 	if reluctance(1) <= reluctance(0) {
@@ -62,7 +62,7 @@ func (p *pass) comparisonFix(c comparison, origins [2]origin, isBinary bool) str
 	}
 	mine, theirs := c[i].value.Type(), c[1-i].value.Type()
 	isEmpty := func(s side) bool {
-		return isConstant(s.Expr) && !s.value.Type().IsPrimitiveType() && spelling(s.value) == ""
+		return eval.IsConstant(s.Expr) && !s.value.Type().IsPrimitiveType() && spelling(s.value) == ""
 	}
 	switch {
 	case isBinary && (isEmpty(c[0]) || isEmpty(c[1]) || differsFromUntypedEmpty(c[0].value, c[1].value)):
@@ -83,11 +83,11 @@ func (p *pass) comparisonFix(c comparison, origins [2]origin, isBinary bool) str
 			to = "set"
 		}
 		return "convert both sides with to" + to
-	case mine == cty.String && isConstant(c[i].Expr) && c[i].value.IsKnown() && !spellsPrimitive(spelling(c[i].value)):
+	case mine == cty.String && eval.IsConstant(c[i].Expr) && c[i].value.IsKnown() && !spellsPrimitive(spelling(c[i].value)):
 		return "compare with " + withArticle(kindName(theirs)) + ", or with null to test for no value"
-	case isConstant(c[i].Expr) && mine == cty.String:
+	case eval.IsConstant(c[i].Expr) && mine == cty.String:
 		return "take the quotes off " + p.code(c[i].Expr)
-	case isConstant(c[i].Expr) && theirs == cty.String:
+	case eval.IsConstant(c[i].Expr) && theirs == cty.String:
 		return "put quotes around " + p.code(c[i].Expr) + ", or convert the other side with to" + kindName(mine)
 	case origins[i].untyped != "":
 		return "declare type = " + kindName(theirs) + " in " + origins[i].untyped + ", or write to" + kindName(theirs) + "(" + p.code(c[i].Expr) + ")"

@@ -26,19 +26,19 @@ type origin struct {
 	argument eval.Term
 }
 
+// mostHops is how many references a value is followed through.
+const mostHops = 50
+
 // originOf follows a value back for as long as it is passed on unchanged.
 func (p *pass) originOf(term eval.Term) (o origin) {
-	const mostHops = 50
 	for range mostHops {
 		term = term.Narrow()
 		call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr)
 		o.varies = o.varies || isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, eval.FunctionName(call))
-		sources := term.Sources()
-		i := slices.IndexFunc(sources, func(source eval.Source) bool { return source.Direct })
-		if i < 0 {
+		source, found := term.Origin()
+		if !found {
 			return o
 		}
-		source := sources[i]
 		if source.Variable != nil {
 			if declared, _ := config.DeclaredType(source.Variable); isSettled(declared, source.Path) {
 				o.words = ", as declared at " + position(source.Variable.Attr("type").Range)
@@ -52,7 +52,7 @@ func (p *pass) originOf(term eval.Term) (o origin) {
 		switch source.Kind {
 		case eval.Input:
 			if source.Variable != nil {
-				o.words = ": " + source.Name + " has that type in this plan, and its declaration at " + position(source.Variable.Range) + " leaves the type open"
+				o.words = " in this plan: the variable at " + position(source.Variable.Range) + " takes any type"
 			}
 			return o
 		case eval.Resource:
@@ -63,7 +63,7 @@ func (p *pass) originOf(term eval.Term) (o origin) {
 				o.words = ", as a key of the collection at " + place
 			}
 			return o
-		case eval.Workspace:
+		case eval.Workspace, eval.Instances:
 			return o
 		case eval.Element:
 			collection := source.Term.Scope.Value(source.Term.Expr).Type()

@@ -175,7 +175,7 @@ func (p *pass) finding(rule Rule, hits []hit) Finding {
 		f.Details = append(f.Details, p.Mask.Text(detail))
 	}
 	if others := len(f.Instances) - len(subjects[messages[0]]); len(messages) > 1 && others > 0 {
-		f.Message += " (and " + diff.Count(others, "more instance") + " in another way)"
+		f.Message += " (and " + diff.Count(others, "more instance") + ")"
 	}
 	for _, message := range messages[1:min(len(messages), maxVariants)] {
 		f.Details = append(f.Details, say(message))

@@ -128,8 +128,16 @@ func (e *Evaluator) rounds(collection cty.Value) iter.Seq[round] {
 	}
 }
 
-// Every is a step of a path that stands for every member.
-var Every = value.Step{Kind: value.Index, Index: -1}
+// Steps of a path that select no one member.
+var (
+	// Every stands for every member.
+	Every = value.Step{Kind: value.Index, Index: -1}
+	// Keys stands for which members there are, whatever their values.
+	Keys = value.Step{Kind: value.Index, Index: -2}
+)
+
+// IsWild reports whether a step is Every or Keys.
+func IsWild(step value.Step) bool { return step.Index < 0 }
 
 func stepOf(key cty.Value) value.Step {
 	switch {

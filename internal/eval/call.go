@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,22 @@ import (
 // FunctionName returns the name of a call without the namespace that built-in functions may be given.
 func FunctionName(call *hclsyntax.FunctionCallExpr) string {
 	return strings.TrimPrefix(call.Name, "core::")
+}
+
+// OpaqueCall returns the name of a function in an expression that reads a file, the clock or chance, or "".
+func OpaqueCall(expr hclsyntax.Expression) string {
+	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok {
+		name := FunctionName(call)
+		if strings.HasPrefix(name, "file") || slices.Contains([]string{"templatefile", "timestamp", "plantimestamp", "uuid", "bcrypt", "abspath", "pathexpand"}, name) {
+			return name
+		}
+	}
+	for _, child := range Children(expr) {
+		if name := OpaqueCall(child); name != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -114,6 +115,15 @@ func Children(expr hclsyntax.Expression) []hclsyntax.Expression {
 		return parts
 	}
 	return nil
+}
+
+// IsConstant reports whether an expression is written out, with no reference and no call.
+func IsConstant(expr hclsyntax.Expression) bool {
+	switch expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
+		return false
+	}
+	return !slices.ContainsFunc(Children(expr), func(child hclsyntax.Expression) bool { return !IsConstant(child) })
 }
 
 func (s Scope) evalAll(exprs []hclsyntax.Expression) (values []cty.Value, err error) {

@@ -19,6 +19,7 @@ type Module struct {
 	// Call is where the arguments have their values. Its Module is nil for the root module.
 	Call Scope
 
+	key        planfile.Key
 	evaluator  *Evaluator
 	values     map[named]cty.Value
 	invariants map[hclsyntax.Expression]outcome
@@ -76,7 +77,12 @@ func (m *Module) child(step planfile.ModuleStep) *Module {
 	}
 	cfg := m.Config.Children[step.Name]
 	call := m.instanceScope(cfg.Call, step.Key)
-	return store(&m.children, step, &Module{Config: cfg, Address: m.Qualify("module." + step.Name + step.Key.String()), Call: call, evaluator: m.evaluator})
+	return store(&m.children, step, &Module{Config: cfg, Address: m.Qualify("module." + step.Name + step.Key.String()), Call: call, key: step.Key, evaluator: m.evaluator})
+}
+
+// IsCalled reports whether the call of a child module still gives this instance, as far as can be told.
+func (m *Module) IsCalled() bool {
+	return m.Call.Module.expand(m.Config.Call.Name()).has[m.key]
 }
 
 // expansion is the instances of one module call.

@@ -57,11 +57,8 @@ func (m *Module) keys(block *config.Block) (keys []planfile.Key, ok bool) {
 }
 
 func (m *Module) repetition(block *config.Block) cty.Value {
-	expr := block.Attr("count")
-	if expr == nil {
-		expr = block.Attr("for_each")
-	}
-	return m.once(named{block: block, name: "repetition"}, func() cty.Value { return m.Scope().Value(m.evaluator.Syntax(expr)) })
+	term, _ := m.Repetition(block)
+	return m.once(named{block: block, name: "repetition"}, func() cty.Value { return m.Scope().Value(term.Expr) })
 }
 
 // instanceScope binds count or each for one instance of a block.
@@ -90,6 +87,17 @@ func (m *Module) instanceScope(block *config.Block, key planfile.Key) Scope {
 	return s
 }
 
+// Repetition returns what decides the instances of a block, and whether that is "count" or "for_each". Both are empty if it has neither.
+func (m *Module) Repetition(block *config.Block) (term Term, name string) {
+	switch keyKind(block) {
+	case planfile.IntKey:
+		return m.Scope().Term(block.Attr("count"), nil), "count"
+	case planfile.StringKey:
+		return m.Scope().Term(block.Attr("for_each"), value.Path{Keys}), "for_each"
+	}
+	return Term{}, ""
+}
+
 // takeKey reads the instance key of a block from the start of a path. It is UnknownKey where all instances are meant.
 func takeKey(block *config.Block, path value.Path) (planfile.Key, value.Path) {
 	kind := keyKind(block)
@@ -100,9 +108,9 @@ func takeKey(block *config.Block, path value.Path) (planfile.Key, value.Path) {
 		return planfile.Key{Kind: planfile.UnknownKey}, nil
 	}
 	text := stepText(path[0])
-	if n, err := strconv.ParseInt(text, 10, 64); path[0] != Every && kind == planfile.IntKey && err == nil {
+	if n, err := strconv.ParseInt(text, 10, 64); !IsWild(path[0]) && kind == planfile.IntKey && err == nil {
 		return planfile.Key{Kind: kind, Int: n}, path[1:]
-	} else if path[0] != Every && kind == planfile.StringKey {
+	} else if !IsWild(path[0]) && kind == planfile.StringKey {
 		return planfile.Key{Kind: kind, Text: text}, path[1:]
 	}
 	return planfile.Key{Kind: planfile.UnknownKey}, path[1:]

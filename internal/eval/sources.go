@@ -25,6 +25,8 @@ const (
 	// Element and Key are those of one round of count, for_each, a dynamic block or a loop.
 	Element
 	Key
+	// Instances is which instances a resource or a module call has.
+	Instances
 	Workspace
 )
 
@@ -33,16 +35,16 @@ type Source struct {
 	Kind SourceKind
 	// Name is as it is written, such as "var.size" or "each.value". It is empty for a resource.
 	Name string
-	// Term is what the name stands for: for a Key, the whole collection. An Input and a Resource have none.
+	// Term is what the name stands for: for a Key, the keys of the collection. An Input and a Resource have none.
 	Term Term
 	// Variable is the block of a variable.
 	Variable *config.Block
 	// Address is that of a resource instance. Its Key is an UnknownKey if any instance may be meant.
 	Address planfile.Address
-	// Path is the part of the variable or the resource that is read.
+	// Path is the part of the variable or the resource that is read. For a Key, it is the key.
 	Path value.Path
-	// Direct is whether the term's value is the source's own, rather than computed from it.
-	Direct bool
+	// direct is whether the term's value is the source's own, rather than computed from it.
+	direct bool
 }
 
 // Sources returns what a term reads, one reference deep. It leaves out the members, branches and
@@ -54,6 +56,15 @@ func (t Term) Sources() []Source {
 	tr := tracer{Evaluator: t.Scope.Module.evaluator}
 	tr.term(t, true)
 	return tr.found
+}
+
+// Origin returns the source whose value the term passes on unchanged, if there is one.
+func (t Term) Origin() (Source, bool) {
+	sources := t.Sources()
+	if i := slices.IndexFunc(sources, func(source Source) bool { return source.direct }); i >= 0 {
+		return sources[i], true
+	}
+	return Source{}, false
 }
 
 type tracer struct {
@@ -97,16 +108,19 @@ func (tr *tracer) term(t Term, direct bool) {
 	case *hclsyntax.SplatExpr:
 		step, rest := first(t.Path)
 		r := round{cty.DynamicVal, cty.DynamicVal}
-		if step.Kind == value.Index && step != Every {
+		if step.Kind == value.Index && !IsWild(step) {
 			r.key = cty.NumberIntVal(int64(step.Index))
 		}
 		tr.term(Term{s.inSplat(expr, r), expr.Each, rest}, direct && len(t.Path) > 0)
 	case *hclsyntax.FunctionCallExpr:
 		tr.call(t, expr, direct)
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
-		_, rest := first(t.Path)
-		for _, child := range Children(expr) {
-			tr.term(Term{s, child, rest}, false)
+		step, rest := first(t.Path)
+		_, isObject := expr.(*hclsyntax.ObjectConsExpr)
+		for i, child := range Children(expr) {
+			if isValue := isObject && i%2 == 1; !isValue || step != Keys {
+				tr.term(Term{s, child, rest}, false)
+			}
 		}
 	default:
 		tr.whole(s, Children(expr)...)
@@ -123,7 +137,7 @@ func first(path value.Path) (value.Step, value.Path) {
 func (tr *tracer) loop(t Term, loop *hclsyntax.ForExpr, direct bool) {
 	s := t.Scope
 	step, rest := first(t.Path)
-	if step != Every && !loop.Group {
+	if !IsWild(step) && !loop.Group {
 		if r, found := s.roundsByResult(loop)[stepText(step)]; found {
 			tr.term(Term{s.inLoop(loop, r), loop.ValExpr, rest}, direct)
 			return
@@ -131,7 +145,9 @@ func (tr *tracer) loop(t Term, loop *hclsyntax.ForExpr, direct bool) {
 	}
 	before := len(tr.found)
 	inner := s.inLoop(loop, round{cty.DynamicVal, cty.DynamicVal})
-	tr.term(Term{inner, loop.ValExpr, rest}, false)
+	if step != Keys || loop.KeyExpr == nil {
+		tr.term(Term{inner, loop.ValExpr, rest}, false)
+	}
 	tr.whole(inner, loop.KeyExpr, loop.CondExpr)
 	if !slices.ContainsFunc(tr.found[before:], func(source Source) bool { return source.Term.Expr == loop.CollExpr }) {
 		tr.whole(s, loop.CollExpr)
@@ -160,6 +176,14 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 	case call.ExpandFinal || len(args) == 0:
 	case name == "sensitive" || name == "nonsensitive" || name == "tomap" || name == "tolist":
 		tr.term(Term{s, args[0], t.Path}, direct && name != "tomap" && name != "tolist")
+		return
+	case name == "length" || name == "keys":
+		tr.term(Term{s, args[0], value.Path{Keys}}, false)
+		return
+	case name == "merge" && slices.Equal(t.Path, value.Path{Keys}):
+		for _, arg := range args {
+			tr.term(Term{s, arg, t.Path}, false)
+		}
 		return
 	case name == "one":
 		tr.term(Term{s, args[0], slices.Concat(value.Path{Every}, t.Path)}, direct)
@@ -191,7 +215,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		tr.term(Term{s, args[0], slices.Concat(value.Path{step}, t.Path)}, direct)
 		tr.whole(s, args[1])
 		return
-	case name == "merge" && len(t.Path) > 0 && t.Path[0] != Every:
+	case name == "merge" && len(t.Path) > 0 && !IsWild(t.Path[0]):
 		for _, arg := range slices.Backward(args) {
 			v := s.Value(arg)
 			if _, missing := member(v, cty.StringVal(t.Path[0].Name)); missing == nil {
@@ -214,7 +238,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 
 func (tr *tracer) reference(s Scope, root string, path value.Path, direct bool) {
 	add := func(source Source) {
-		source.Direct = direct
+		source.direct = direct
 		tr.found = append(tr.found, source)
 	}
 	m := s.Module
@@ -235,6 +259,10 @@ func (tr *tracer) reference(s Scope, root string, path value.Path, direct bool) 
 	case "local":
 		add(Source{Kind: Local, Name: "local." + name, Term: m.Scope().Term(m.Config.Locals[name], rest)})
 	case "module":
+		if term, _ := m.Repetition(m.Config.Calls[name]); term.Expr != nil && slices.Equal(rest, value.Path{Keys}) {
+			add(Source{Kind: Instances, Name: "module." + name, Term: term})
+			return
+		}
 		for _, source := range m.outputSources(name, rest) {
 			add(source)
 		}
@@ -244,6 +272,10 @@ func (tr *tracer) reference(s Scope, root string, path value.Path, direct bool) 
 		}
 	default:
 		if block, rest := m.resourceBlock(root, path); block != nil {
+			if term, _ := m.Repetition(block); term.Expr != nil && slices.Equal(rest, value.Path{Keys}) {
+				add(Source{Kind: Instances, Name: block.Address().String(), Term: term})
+				return
+			}
 			key, rest := takeKey(block, rest)
 			add(Source{Kind: Resource, Address: m.addressOf(block, key), Path: rest})
 		}
@@ -259,7 +291,7 @@ func (b *binding) source(path value.Path) Source {
 		name, isKey, path = name+"."+path[0].Name, path[0].Name != "value", path[1:]
 	}
 	if isKey {
-		return Source{Kind: Key, Name: name, Term: b.over}
+		return Source{Kind: Key, Name: name, Term: Term{b.over.Scope, b.over.Expr, value.Path{Keys}}, Path: value.Path{stepOf(b.key)}}
 	}
 	return Source{Kind: Element, Name: name, Term: Term{b.over.Scope, b.over.Expr, slices.Concat(value.Path{stepOf(b.key)}, path)}}
 }

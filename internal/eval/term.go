@@ -37,7 +37,7 @@ func (t Term) Key() TermKey { return TermKey{t.Scope, t.Expr, t.Path.String()} }
 
 // Narrow follows the path into the objects and tuples that are written out.
 func (t Term) Narrow() Term {
-	for len(t.Path) > 0 && t.Path[0] != Every {
+	for len(t.Path) > 0 && !IsWild(t.Path[0]) {
 		var part hclsyntax.Expression
 		switch expr := t.Expr.(type) {
 		case *hclsyntax.TupleConsExpr:

@@ -1,0 +1,6 @@
+variable "overridden" {
+  type = string
+}
+locals {
+  replaced = 1 == 1
+}

@@ -1,0 +1,236 @@
+package why
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// explained is sourcesOf for a term whose value is known to have changed, so that something must account for it.
+func (x *Explainer) explained(term eval.Term, name string, isKnown bool) []*link {
+	if causes := x.sourcesOf(term); len(causes) > 0 {
+		return causes
+	}
+	switch call := eval.OpaqueCall(term.Narrow().Expr); {
+	case call != "":
+		return []*link{x.inferred("it calls " + call + ", whose result can change without an edit")}
+	case eval.IsConstant(term.Narrow().Expr):
+		return []*link{x.inferred("it is written here, so this line was probably edited")}
+	case !isKnown:
+		return []*link{x.inferred(name + " is not known until apply")}
+	}
+	return []*link{x.inferred(name + " refers to nothing that changes, so it was probably edited")}
+}
+
+// sourcesOf returns a link for each thing that a term reads and that can have changed.
+func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
+	const maxDepth = 200
+	if x.depth >= maxDepth {
+		return []*link{x.known("the chain is too long to follow further")}
+	}
+	x.depth++
+	defer func() { x.depth-- }()
+	sources, added := term.Sources(), map[sourceKey]bool{}
+	for _, source := range sources {
+		if !x.plan.Config.HasSource && source.Address.Key.Kind == planfile.UnknownKey {
+			source.Address.Key = likelyKey(sources)
+		}
+		key := sourceKey{source.Name + source.Path.String(), source.Term.Key(), source.Address}
+		if source.Kind == eval.Input && slices.ContainsFunc(source.Path, eval.IsWild) { // the whole is shown either way
+			key.name = source.Name + source.Path[:slices.IndexFunc(source.Path, eval.IsWild)].String()
+		}
+		if _, seen := x.ofSource[key]; !seen {
+			x.ofSource[key] = nil // ends a cycle
+			x.ofSource[key] = x.sourceLinks(source)
+		}
+		if !added[key] {
+			added[key], found = true, append(found, x.ofSource[key]...)
+		}
+	}
+	return found
+}
+
+// likelyKey guesses for JSON input, which lists a[count.index] as two separate references.
+func likelyKey(sources []eval.Source) planfile.Key {
+	for _, source := range sources {
+		switch {
+		case source.Kind != eval.Key || source.Path[0] == eval.Every:
+		case source.Path[0].Kind == value.Index:
+			return planfile.Key{Kind: planfile.IntKey, Int: int64(source.Path[0].Index)}
+		default:
+			return planfile.Key{Kind: planfile.StringKey, Text: source.Path[0].Name}
+		}
+	}
+	return planfile.Key{Kind: planfile.UnknownKey}
+}
+
+func (x *Explainer) sourceLinks(source eval.Source) []*link {
+	text := source.Name
+	switch source.Kind {
+	case eval.Resource:
+		return x.resourceLinks(source)
+	case eval.Input:
+		return []*link{x.inputLink(source)}
+	case eval.Workspace:
+		return nil // a state belongs to one workspace
+	case eval.Key, eval.Element:
+		isOwnKey := source.Name == "count.index" || source.Name == "each.key" ||
+			source.Name == "each.value" && source.Term.Scope.Value(source.Term.Expr).Type().IsSetType()
+		if isOwnKey { // it is part of the address, so it cannot have changed
+			return nil
+		}
+		if isLoopVariable := !strings.Contains(source.Name, "."); isLoopVariable { // the loop is on the line just shown
+			return x.sourcesOf(source.Term)
+		}
+		text += " comes from this collection"
+	case eval.Instances:
+		text += " has its instances from this"
+	case eval.Argument:
+		text += " is passed by the module call"
+	case eval.Default:
+		text += " has its default"
+	case eval.Local:
+		if text += " is set here"; source.Term.Expr == nil {
+			text = source.Name + " is used, which JSON does not record"
+		}
+	case eval.Output:
+		text += " is an output of that module"
+	}
+	l := x.at(x.known(text), source.Term.Narrow().Place()).because(x.sourcesOf(source.Term)...)
+	if call := eval.OpaqueCall(source.Term.Narrow().Expr); call != "" && !l.meetsChange {
+		l.Text += ", and calls " + call + ", whose result can change without an edit"
+	}
+	l.Inferred = !l.meetsChange || !x.plan.Config.HasSource
+	return []*link{l}
+}
+
+func (x *Explainer) inputLink(source eval.Source) *link {
+	name := source.Name[len("var."):]
+	supplied, isStored := x.variables[name]
+	text := source.Name + " is not stored in the plan"
+	if isStored {
+		shown, path := x.plan.Mask.Variable(name, supplied), attributePath(name)
+		for _, step := range source.Path {
+			part, exists := shown.At(value.Path{step})
+			if !exists || shown.IsSensitive() {
+				break
+			}
+			shown, path = part, append(path, step)
+		}
+		text = "var." + path.String() + " is " + shortened(shown.String(), codeWidth)
+		if fallback, hasDefault := source.Variable.Attr("default").Constant(); hasDefault && fallback.Equal(supplied) {
+			text += ", its default"
+		} else if hasDefault {
+			text += ", not its default"
+		}
+	}
+	l := x.inferred(text)
+	if source.Variable != nil {
+		l.File, l.Line = source.Variable.Range.Filename, source.Variable.Range.Start.Line
+	}
+	return l
+}
+
+// resourceLinks returns a link for each instance in which the part that is read changes.
+func (x *Explainer) resourceLinks(source eval.Source) (found []*link) {
+	addresses := []planfile.Address{source.Address}
+	if source.Address.Key.Kind == planfile.UnknownKey {
+		addresses = x.instances[withoutKey(source.Address)]
+	}
+	for _, address := range addresses {
+		if l := x.instanceLink(address, source.Path); l != nil {
+			l.Inferred = l.Inferred || !x.plan.Config.HasSource
+			found = append(found, l)
+		}
+	}
+	const mostSeparate = 3
+	if len(found) > mostSeparate { // as one link, they cost each reader one edge
+		group := x.known("it reads many instances of " + withoutKey(source.Address).String()).because(found...)
+		group.Inferred = !group.meetsChange || !x.plan.Config.HasSource
+		return []*link{group}
+	}
+	return found
+}
+
+func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *link {
+	change := x.current(address)
+	if change == nil {
+		return nil
+	}
+	// Only the attribute is named: a key below it may have been computed from a secret.
+	name, attribute := address.String(), ""
+	if len(path) > 0 && !eval.IsWild(path[0]) {
+		attribute = path[0].Name
+		name += "." + attribute
+	}
+	isTransient := change.Action == planfile.Create || change.Action == planfile.Delete || change.Action == planfile.Read
+	var l *link
+	switch drift := x.drift[address]; {
+	case x.read[address] != nil && change.Action != planfile.Read:
+		return x.readLink(address, name, path)
+	case change.Action != planfile.NoOp && (isTransient && (change.Action != planfile.Read || attribute == "") || differsAt(change.Before, change.After, path)):
+		text := name + " " + fate(change)
+		if attribute != "" {
+			text = name + " changes, as that resource " + fate(change)
+		}
+		l = x.known(text)
+		l.target, l.attribute = change, attribute
+		x.references[change] = append(x.references[change], l)
+	case drift != nil && differsAt(drift.Before, drift.After, path):
+		l = x.known(name + " was changed outside " + string(x.plan.Producer) + " since the last apply")
+		x.references[change] = append(x.references[change], l)
+	default:
+		return nil
+	}
+	l.meetsChange = true
+	if _, block := x.plan.Config.Resource(address); block != nil {
+		l.File, l.Line = block.Range.Filename, block.Range.Start.Line
+	}
+	return l
+}
+
+// readLink is for a data source that was read while planning, which the plan lists no change for.
+func (x *Explainer) readLink(address planfile.Address, name string, path value.Path) *link {
+	l := x.inferred(name + " was read while planning, and may differ from last time")
+	if last := x.lastRead[address]; last != nil {
+		if !differsAt(last.Attributes, x.read[address].Attributes, path) {
+			return nil
+		}
+		l = x.known(name + " was read while planning, and differs from last time")
+		l.meetsChange = true
+	}
+	if scope, block := x.resource(address); block != nil {
+		l.File, l.Line = block.Range.Filename, block.Range.Start.Line
+		l.because(x.argumentSources(scope, block)...)
+	}
+	return l
+}
+
+func (x *Explainer) argumentSources(scope eval.Scope, block *config.Block) (found []*link) {
+	for _, name := range settingNames(block) {
+		if !slices.Contains([]string{"count", "for_each", "depends_on", "provider"}, name) {
+			for _, term := range scope.Settings(block, attributePath(name)) {
+				found = append(found, x.sourcesOf(term)...)
+			}
+		}
+	}
+	return found
+}
+
+// differsAt compares as deep along a path as both values go.
+func differsAt(before, after value.Lazy, path value.Path) bool {
+	old, now := before.Get(), after.Get()
+	for _, step := range path {
+		oldPart, inOld := old.At(value.Path{step})
+		nowPart, inNow := now.At(value.Path{step})
+		if !inOld || !inNow {
+			return !old.Equal(now) && (inOld || inNow || eval.IsWild(step) || now.Kind() == unknown || old.Kind() == value.Set)
+		}
+		old, now = oldPart, nowPart
+	}
+	return !old.Equal(now)
+}
