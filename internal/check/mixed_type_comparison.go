@@ -65,7 +65,7 @@ func judge(s eval.Scope, expr hclsyntax.Expression) (c comparison, isMixed bool)
 	t := list.Type()
 	switch {
 	case eval.IsEquality(expr):
-		return c, !(list.IsNull() && c[1].value.IsNull()) && (neverEqual(t, c[1].value.Type()) || differsFromUntypedEmpty(list, c[1].value))
+		return c, (!list.IsNull() || !c[1].value.IsNull()) && (neverEqual(t, c[1].value.Type()) || differsFromUntypedEmpty(list, c[1].value))
 	case t.IsListType() || t.IsSetType():
 		c[0].value = cty.UnknownVal(t.ElementType())
 		return c, neverEqual(t.ElementType(), c[1].value.Type())

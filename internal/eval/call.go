@@ -94,7 +94,8 @@ func bounded(f function.Function) implementation {
 	return func(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
 		w, ok := e.weighToConvert(args...)
 		// These pick one type for many values, so one of unknown type could change them all.
-		if !ok || w.vague && strings.Contains(" tolist toset tomap concat distinct setunion setintersection setsubtract setproduct chunklist ", " "+name+" ") {
+		unifies := strings.HasPrefix(name, "set") || slices.Contains([]string{"tolist", "toset", "tomap", "concat", "distinct", "chunklist"}, name)
+		if !ok || w.vague && unifies {
 			return cty.DynamicVal, nil
 		}
 		parameters := f.Params()

@@ -99,7 +99,7 @@ func (s subject) trace(l *link, d difference, terms []eval.Term) {
 		}
 		was, _ := drift.Before.Get().At(path)
 		is, _ := drift.After.Get().At(path)
-		if planned, _ := s.After.Get().At(path); !was.Equal(is) && !(isZero(was) && isZero(is)) {
+		if planned, _ := s.After.Get().At(path); !was.Equal(is) && (!isZero(was) || !isZero(is)) {
 			outside := s.known("it was changed outside " + string(s.plan.Producer) + " since the last apply")
 			outside.meetsChange = true
 			if l.because(outside); was.Equal(planned) {

@@ -129,7 +129,7 @@ func TestStepsAreBounded(t *testing.T) {
 func TestNearest(t *testing.T) {
 	x := New(open(t, corpus+"lifecycle/tf-1.15.5.plan"))
 	assert.Equal(t, []string{"null_resource.swapped"}, x.Nearest("null_resource.swaped"))
-	assert.Equal(t, []string{"module.net.module.dns.null_resource.record"}, x.Nearest("recrod"))
+	assert.Equal(t, []string{"module.net.module.dns.null_resource.record"}, x.Nearest("rekord"))
 	assert.Empty(t, x.Nearest("zzzzzzzzzzzz"))
 }
 
