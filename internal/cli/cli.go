@@ -79,7 +79,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(a.usageError)
 	root.PersistentPreRunE = a.applyCommonFlags
 	root.AddCommand(a.showCommand(), a.infoCommand(), a.pathCommand())
-	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.checkCommand(), a.whyCommand())
 	root.AddCommand(a.completionCommand())
 	root.AddCommand(a.diffCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(), a.packCommand(), a.redactCommand())
 	root.SetHelpCommand(a.helpCommand())
