@@ -4,6 +4,7 @@ package compare
 import (
 	"bytes"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,7 +148,7 @@ func isRoundedFloat(rounded, exact value.Value) bool {
 		return false
 	}
 	f, err := strconv.ParseFloat(exact.Reveal(), 64)
-	return err == nil && math.Abs(f) >= 1<<63 && exact.Reveal() == strconv.FormatFloat(f, 'f', 0, 64) && rounded.Reveal() == strconv.FormatFloat(f, 'f', -1, 64)
+	return err == nil && math.Abs(f) >= 1<<63 && exact.Reveal() == strconv.FormatFloat(f, 'f', 0, 64) && rounded.Reveal() == big.NewFloat(f).Text('f', -1)
 }
 
 // sameValue is Equal, except that a missing attribute is null: another release of a provider has other attributes.

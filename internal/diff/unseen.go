@@ -203,7 +203,7 @@ func withPlainLetters(text string) string {
 			return rune(rest[0])
 		}
 		return r
-	}, norm.NFKC.String(text))
+	}, norm.NFC.String(text))
 }
 
 func withoutTrailingBlanks(text string) string {

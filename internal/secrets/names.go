@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,10 +30,12 @@ func among(word, list string) bool { return strings.Contains(list, " "+word+" ")
 
 const (
 	secretWords = " password passwords passwd pass pwd passphrase passcode secret token credential credentials apikey psk" +
-		" kubeconfig dsn authorization bearer jwt sas pat plaintext "
+		" kubeconfig dsn bearer jwt sas pat plaintext "
 	secretPairs = " private_key api_key access_key client_key auth_key license_key signing_key encryption_key master_key" +
 		" shared_key account_key app_key application_key customer_key security_key key_material connection_string conn_str" +
 		" kube_config webhook_url oauth_key "
+	// These say only what form a secret has, as in private_key_pem.
+	formWords = " value string data content json pem base b raw plain encoded hash wo "
 	// A name that ends in one of these describes a secret, or points at one, without holding it.
 	aboutWords = " id ids arn arns name names type types version versions ttl length count enabled file files path paths" +
 		" policy ref format algorithm mode prefix suffix expiry expiration days seconds age size units validity required" +
@@ -47,27 +50,38 @@ func IsAttributeName(key string) bool {
 	return len(key) < 64 && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
-// isCredentialName reports whether a name all but says that its value is a credential.
-func isCredentialName(name string) bool { return namesCredential(words(name)) }
-
-func namesCredential(words []string) bool {
-	for i, word := range slices.Backward(words) {
-		switch {
-		case i > 0 && among(words[i-1]+"_"+word, secretPairs), among(word, secretWords), strings.HasSuffix(word, "password"):
-			return true
-		case i == len(words)-1 && among(word, aboutWords):
-			return false
-		}
+// isCredentialName reports whether a name all but says that its value is a credential: it ends in such a word.
+func isCredentialName(name string) bool {
+	words := words(name)
+	for len(words) > 1 && among(words[len(words)-1], formWords) {
+		words = words[:len(words)-1]
 	}
-	return false
+	return len(words) > 0 && endsInSecret(words)
+}
+
+func endsInSecret(words []string) bool {
+	last := len(words) - 1
+	return among(words[last], secretWords) || strings.HasSuffix(words[last], "password") || last > 0 && among(words[last-1]+"_"+words[last], secretPairs)
 }
 
 // isSuspectName casts a wider net, for where no schema speaks.
 func isSuspectName(name string) bool {
 	words := words(name)
 	last := len(words) - 1
-	return namesCredential(words) || last >= 0 && among(words[last], " secrets tokens auth pin ") ||
-		last > 0 && words[last] == "key" && !among(words[last-1], plainKeyWords)
+	switch {
+	case last < 0:
+		return false
+	case endsInSecret(words) || among(words[last], " secrets tokens auth authorization pin "):
+		return true
+	case among(words[last], aboutWords):
+		return false
+	}
+	for end := range words {
+		if endsInSecret(words[:end+1]) {
+			return true
+		}
+	}
+	return last > 0 && words[last] == "key" && !among(words[last-1], plainKeyWords)
 }
 
 func isSecretType(resourceType string) bool {
@@ -90,6 +104,17 @@ func markNamed(v value.Value, name string, picks func(string) bool) value.Value 
 		return markWhere(v, func(text string) bool { return text != "" }, func(string) bool { return false })
 	}
 	return v.Rewrite(func(step value.Step, member value.Value) value.Value { return markNamed(member, step.Name, picks) })
+}
+
+// markStrings marks each string whose own name picks chooses. A structure with such a name
+// mostly holds settings, which are used elsewhere in the open.
+func markStrings(v value.Value, name string, picks func(string) bool) value.Value {
+	if v.Kind() == value.String {
+		return markNamed(v, name, picks)
+	}
+	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
+		return markStrings(member, cmp.Or(step.Name, name), picks)
+	})
 }
 
 // guess marks what looks secret among the attributes of v that block does not know.

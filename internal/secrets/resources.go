@@ -45,7 +45,10 @@ func eachView(plan *planfile.Plan, states []*planfile.State, visit func(planfile
 
 // scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
 func (m *Mask) scanResources(states ...*planfile.State) error {
-	suspect := m.suspectTypes(states)
+	suspect, derived := m.suspectTypes(states), m.derivedMarks()
+	for change := range derived {
+		suspect[change.Address.SchemaRef(change.Provider)] = true
+	}
 	var found []*resource
 	for _, change := range m.plan.Changes {
 		if ref := change.Address.SchemaRef(change.Provider); change.MovedFrom != nil && suspect[ref] {
@@ -69,6 +72,11 @@ func (m *Mask) scanResources(states ...*planfile.State) error {
 		}
 		r.views, r.marks = append(r.views, view), append(r.marks, view.Sensitive...)
 	})
+	for change, paths := range derived {
+		if r := m.resources[change.Address]; r != nil {
+			r.marks = append(r.marks, paths...)
+		}
+	}
 	err := parallel.Each(len(found), func(i int) error {
 		m.scanResource(found[i])
 		return nil

@@ -132,7 +132,7 @@ func (m *Mask) Variable(name string, v value.Value) value.Value {
 	if m == nil {
 		return v.Unmark()
 	}
-	return m.Value(markNamed(v.MarkPaths(m.variables[name]), name, isCredentialName))
+	return m.Value(markStrings(v.MarkPaths(m.variables[name]), name, isCredentialName))
 }
 
 // Output marks a value of a root output.

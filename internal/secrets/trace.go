@@ -256,7 +256,7 @@ func (t *tracer) named(module *config.Module, expr *config.Expr, name string, pi
 	}
 	if expr.Syntax == nil {
 		if constant, ok := expr.Constant(); ok {
-			t.literal(expr.Range, name, markNamed(constant, name, picks), direct)
+			t.literal(expr.Range, name, markStrings(constant, name, picks), direct)
 		} else if picks(name) {
 			t.expr(module, expr, name, nil, direct)
 		}
