@@ -57,7 +57,8 @@ type comparison [2]side
 func judge(s eval.Scope, expr hclsyntax.Expression) (c comparison, isMixed bool) {
 	for i, operand := range eval.Children(expr) {
 		c[i] = side{eval.Term{Scope: s, Expr: operand}, s.Value(operand)}
-		if c[i].value.Type() == cty.DynamicPseudoType {
+		const typesPerStep = 8
+		if t := c[i].value.Type(); t == cty.DynamicPseudoType || t.IsTupleType() && !s.Spend(t.Length()/typesPerStep) {
 			return c, false
 		}
 	}

@@ -20,6 +20,9 @@ const (
 	maxDepth      = 20_000
 	bytesPerStep  = 32
 	instanceSteps = 50
+	objectSteps   = 12
+	// Every pass over a set sorts it, and for anything but strings that means writing the elements out.
+	textSetFactor, otherSetFactor = 12, 60
 )
 
 // ErrBudget is the error of an Evaluator that has stopped.
@@ -110,12 +113,19 @@ func (w *weight) add(v cty.Value, cost, limit int) {
 	case t.IsPrimitiveType():
 		if w.huge = w.huge || isHuge(v); t == cty.String {
 			w.steps += len(v.AsString()) / bytesPerStep
+		} else {
+			w.steps += cost * digitSteps(v)
 		}
 	default:
-		if t.IsSetType() {
-			const sorting = 8 // every pass over a set sorts it
-			cost *= sorting
-		} else if t.IsTupleType() || t.IsObjectType() {
+		switch {
+		case t.IsSetType() && t.ElementType() == cty.String:
+			cost *= textSetFactor
+		case t.IsSetType():
+			cost *= otherSetFactor
+		case t.IsObjectType():
+			w.steps += objectSteps
+			fallthrough
+		case t.IsTupleType():
 			w.widest = max(w.widest, v.LengthInt())
 		}
 		for it := v.ElementIterator(); w.steps <= limit && it.Next(); {
@@ -123,6 +133,19 @@ func (w *weight) add(v cty.Value, cost, limit int) {
 			w.add(member, cost, limit)
 		}
 	}
+}
+
+// digitSteps is the work of writing a number out, which cty also does to compare fractions.
+func digitSteps(v cty.Value) int {
+	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+		return 0
+	}
+	const fraction = 100
+	number := v.AsBigFloat()
+	if exponent := number.MantExp(nil); !number.IsInt() || exponent > 64 {
+		return fraction + min(max(exponent, -exponent), 1<<14)/8
+	}
+	return 0
 }
 
 // isHuge reports whether v is, or converts to, a number that takes seconds to add or to write out.

@@ -92,6 +92,11 @@ type implementation func(e *Evaluator, name string, args []cty.Value) (cty.Value
 // bounded runs a function of cty's library if its work fits the budget.
 func bounded(f function.Function) implementation {
 	return func(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
+		if slices.Contains([]string{"tolist", "toset", "sort", "distinct", "compact", "join", "setunion", "setintersection", "setsubtract"}, name) {
+			for i, arg := range args {
+				args[i] = e.asList(arg)
+			}
+		}
 		w, ok := e.weighToConvert(args...)
 		// These pick one type for many values, so one of unknown type could change them all.
 		unifies := strings.HasPrefix(name, "set") || slices.Contains([]string{"tolist", "toset", "tomap", "concat", "distinct", "chunklist"}, name)
@@ -164,9 +169,13 @@ func growth(name string, args []cty.Value, steps float64) float64 {
 	case "indent", "join":
 		return size(0) * (size(1) + size(2) + 1) / bytesPerStep * float64(max(len(args)-2, 1))
 	case "replace":
-		return size(0) * (size(1) + size(2) + 1) / bytesPerStep
+		return size(0) * (size(2) + 1) / bytesPerStep
+	case regexReplace:
+		return (size(0)/bytesPerStep+1)*patternSize(args[1]) + size(0)*(size(2)+1)/bytesPerStep
 	case "regex", "regexall":
-		return size(0)*size(1)/bytesPerStep + size(1)
+		if size(0) > 0 {
+			return (size(1)/bytesPerStep+1)*patternSize(args[0]) + size(1)
+		}
 	case "split", "jsondecode", "csvdecode":
 		if name == "jsondecode" && size(0) > 0 { // cty reads each level of a document again
 			return size(0) / 8 * float64(nesting(args[0].AsString()))
@@ -176,6 +185,20 @@ func growth(name string, args []cty.Value, steps float64) float64 {
 		return size(0) * size(0) / 1024
 	}
 	return 0
+}
+
+// regexReplace names replace with a regular expression.
+const regexReplace = "replace/"
+
+// patternSize estimates the program of a regular expression, in which a count repeats a part up to a thousand times.
+func patternSize(pattern cty.Value) float64 {
+	text, repeats := pattern.AsString(), 1.0
+	for _, count := range strings.Split(text, "{")[1:] {
+		count, _, _ = strings.Cut(count, "}")
+		n, _ := strconv.ParseUint(count[strings.LastIndexByte(count, ',')+1:], 10, 16) // braces can be plain text too
+		repeats = min(repeats*float64(max(n, 1)), 1000)
+	}
+	return float64(len(text)) * repeats
 }
 
 // widths adds up the numbers in the verbs of a format.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -81,6 +82,18 @@ func (e *Evaluator) sequenceToCty(v value.Value) cty.Value {
 		return cty.SetVal(items)
 	}
 	return cty.ListVal(items)
+}
+
+// asList makes a list of a tuple whose items have one primitive type, which cty would take quadratic time to find out.
+func (e *Evaluator) asList(v cty.Value) cty.Value {
+	if !v.Type().IsTupleType() || !isIterable(v) || v.LengthInt() == 0 || !e.spend(v.LengthInt()) {
+		return v
+	}
+	types := v.Type().TupleElementTypes()
+	if slices.ContainsFunc(types, func(t cty.Type) bool { return !t.IsPrimitiveType() || t != types[0] }) {
+		return v
+	}
+	return cty.ListVal(v.AsValueSlice())
 }
 
 func toCtyType(t *value.Type) cty.Type {

@@ -54,6 +54,9 @@ func (s Scope) Value(expr hclsyntax.Expression) cty.Value {
 	return cty.DynamicVal
 }
 
+// Spend charges a caller's own work on values to the budget, and reports whether it fits.
+func (s Scope) Spend(steps int) bool { return s.Module.evaluator.spend(steps) }
+
 type outcome struct {
 	value cty.Value
 	err   error

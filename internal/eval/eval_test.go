@@ -28,7 +28,7 @@ func openOracle(t testing.TB) (*planfile.Plan, *config.Config) {
 }
 
 // evaluate gives the value of an expression in the oracle's root module, with more locals.
-func evaluate(t *testing.T, text string, locals map[string]string) (cty.Value, error) {
+func evaluate(t *testing.T, steps int, text string, locals map[string]string) (cty.Value, error) {
 	t.Helper()
 	parse := func(text string) *config.Expr {
 		expr, err := safehcl.Expression([]byte(text), "test.tf", hcl.InitialPos, 100)
@@ -40,6 +40,7 @@ func evaluate(t *testing.T, text string, locals map[string]string) (cty.Value, e
 		cfg.Root.Locals[name] = parse(local)
 	}
 	e := New(plan, cfg)
+	e.left = steps
 	return e.root.Scope().Value(parse(text).Syntax), e.Err()
 }
 
@@ -80,7 +81,7 @@ func TestWhatCannotBeKnownHasOnlyASureType(t *testing.T) {
 		`local.a`:       cty.DynamicPseudoType,
 		`1 / 0 - 1 / 0`: cty.DynamicPseudoType,
 	} {
-		have, err := evaluate(t, text, map[string]string{"a": "local.b.x", "b": "local.a"})
+		have, err := evaluate(t, baseSteps, text, map[string]string{"a": "local.b.x", "b": "local.a"})
 		require.NoError(t, err, text)
 		assert.False(t, have.IsWhollyKnown(), text)
 		assert.Equal(t, want.GoString(), have.Type().GoString(), text)
@@ -100,6 +101,8 @@ func TestWorkIsBounded(t *testing.T) {
 		"setproduct":       {"r": "range(1000)", "last": "setproduct(local.r, local.r, local.r, local.r)"},
 		"format width":     {"last": `format("%999999999999d", 1)`},
 		"formatlist width": {"last": `formatlist("%9999999s", range(1000))`},
+		"fractions":        {"r": "range(1000)", "last": "[for a in local.r : toset([for b in local.r : a + b / 7])]"},
+		"patterns":         {"r": "range(1000)", "last": `[for a in local.r : [for b in local.r : regexall("a{1000}${a}${b}", "a")]]`},
 		"indent":           {"last": `indent(1e12, "a\nb")`},
 		"replace":          chain(8, `"aaaaaaaa"`, `replace(PREVIOUS, "a", PREVIOUS)`),
 		"join":             chain(8, `"aaaaaaaa"`, `join(PREVIOUS, range(1000))`),
@@ -110,7 +113,7 @@ func TestWorkIsBounded(t *testing.T) {
 		"long chain":       chain(maxDepth+1, `1`, `PREVIOUS`),
 	} {
 		t.Run(name, func(t *testing.T) {
-			have, err := evaluate(t, "local.last", locals)
+			have, err := evaluate(t, baseSteps/20, "local.last", locals)
 			assert.ErrorIs(t, err, ErrBudget)
 			assert.False(t, have.IsWhollyKnown())
 		})
@@ -118,13 +121,13 @@ func TestWorkIsBounded(t *testing.T) {
 }
 
 func TestWhatNoRoundChangesIsComputedOnce(t *testing.T) {
-	have, err := evaluate(t, "sum([for a in range(1000) : a + length([for b in range(1000) : [b, b, b]])])", nil)
+	have, err := evaluate(t, baseSteps/20, "sum([for a in range(1000) : a + length([for b in range(1000) : [b, b, b]])])", nil)
 	require.NoError(t, err)
 	assert.Equal(t, "1499500", config.FromCty(have).Reveal())
 }
 
 func FuzzValue(f *testing.F) {
-	for _, seed := range []string{`[for k, v in var.m : "${k}${v}"]`, `module.keyed[*].a.key`, `try(terraform_data.n[1].input, format("%5d", 1)...)`, `element(var.l, -1)`} {
+	for _, seed := range []string{`[for k, v in var.m : "${k}${v}"]`, `module.keyed[*].a.key`, `try(terraform_data.n[1].input, format("%5d", 1)...)`, `element(var.l, -1)`, `lookup(merge(var.m, {(null) = 1}), coalesce(null, ""), one(toset([])))`, `{for k in terraform_data.n[*].id : k => 1}[var.any[0]]`} {
 		f.Add(seed)
 	}
 	plan, cfg := openOracle(f)

@@ -173,6 +173,9 @@ func asText(v cty.Value) (cty.Value, error) {
 func (e *Evaluator) join(parts []cty.Value) (cty.Value, error) {
 	var joined strings.Builder
 	for _, part := range parts {
+		if !e.spend(digitSteps(part)) {
+			return cty.UnknownVal(cty.String), nil
+		}
 		text, err := asText(part)
 		if err != nil {
 			return cty.DynamicVal, err

@@ -110,7 +110,7 @@ func replace(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
 	if len(args) == 3 && args[1].Type() == cty.String && args[1].IsKnown() && !args[1].IsNull() {
 		if search := args[1].AsString(); len(search) > 1 && search[0] == '/' && search[len(search)-1] == '/' {
 			args[1] = cty.StringVal(search[1 : len(search)-1])
-			return bounded(stdlib.RegexReplaceFunc)(e, name, args)
+			return bounded(stdlib.RegexReplaceFunc)(e, regexReplace, args)
 		}
 	}
 	return bounded(stdlib.ReplaceFunc)(e, name, args)

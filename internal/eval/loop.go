@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -79,7 +80,34 @@ func (s Scope) inSplat(splat *hclsyntax.SplatExpr, r round) Scope {
 	return s.with(binding{name: splatItem, round: r, over: Term{Scope: s, Expr: splat.Source}})
 }
 
+// resourceSplat gives type.name[*].attribute without converting the other attributes of every instance.
+func (s Scope) resourceSplat(splat *hclsyntax.SplatExpr) (v cty.Value, applies bool) {
+	source, isPlain := splat.Source.(*hclsyntax.ScopeTraversalExpr)
+	each, isAttribute := splat.Each.(*hclsyntax.RelativeTraversalExpr)
+	if !isPlain || !isAttribute || each.Source != splat.Item || len(each.Traversal) != 1 || s.lookUp(source.Traversal.RootName()) != nil {
+		return v, false
+	}
+	block, rest := s.Module.resourceBlock(source.Traversal.RootName(), pathOf(source.Traversal[1:]))
+	if len(rest) > 0 || keyKind(block) != planfile.IntKey {
+		return v, false
+	}
+	keys, exact := s.Module.resourceKeys(block)
+	if !exact {
+		return cty.DynamicVal, true
+	}
+	return gather(planfile.IntKey, keys, func(key planfile.Key) cty.Value {
+		part, rest := s.Module.instance(block, key, pathOf(each.Traversal))
+		if len(rest) > 0 {
+			part, _ = member(part, cty.StringVal(rest[0].Name))
+		}
+		return part
+	}), true
+}
+
 func (s Scope) splat(splat *hclsyntax.SplatExpr) (cty.Value, error) {
+	if v, applies := s.resourceSplat(splat); applies {
+		return v, nil
+	}
 	source, err := s.eval(splat.Source)
 	t := source.Type()
 	isList := t.IsListType() || t.IsSetType()

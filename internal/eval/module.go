@@ -203,6 +203,9 @@ func (e *Evaluator) DeclaredType(block *config.Block) cty.Type {
 // declared converts a value to the type that a variable or an output declares.
 func (e *Evaluator) declared(block *config.Block, v cty.Value) cty.Value {
 	t := e.DeclaredType(block)
+	if t.IsListType() || t.IsSetType() {
+		v = e.asList(v)
+	}
 	if t == cty.DynamicPseudoType || v.Type().IsCollectionType() && v.Type().ElementType().IsPrimitiveType() && v.Type().Equals(t) {
 		return v
 	}

@@ -123,7 +123,7 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 		keys = m.expand(block.Name()).keys
 	}
 	for _, key := range keys {
-		if !v.spend(len(block.Attrs) + len(block.Blocks)) {
+		if !v.spend(instanceSteps + len(block.Attrs) + len(block.Blocks)) {
 			return
 		}
 		s := m.instanceScope(block, key)
