@@ -37,7 +37,7 @@ func describePlan(t require.TestingT, p *planfile.Plan) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, p.Producer, p.Version, p.Time, p.Mode, p.Errored, p.Complete, p.Variables, p.Checks, p.Relevant, p.Targets, p.ForceReplace, p.Backend, p.EphemeralVariables)
 	for _, c := range slices.Concat(p.Changes, p.Drift) {
-		fmt.Fprintln(&text, c.Address, c.DeposedKey, c.MovedFrom, c.Provider, c.Action, c.Reason, c.ReplacePaths, c.Import, c.Private,
+		fmt.Fprintln(&text, c.Address, c.DeposedKey, c.MovedFrom, c.Provider, c.Action, c.Reason, c.ReplacePaths, c.Import, string(c.Private),
 			describeValue(c.Before), describeValue(c.After), describeValue(c.AfterIdentity))
 	}
 	for _, o := range p.Outputs {

@@ -11,6 +11,9 @@ import (
 	"github.com/planinspect/planinspect/internal/cli"
 )
 
+// soonAfterTheCorpus is an hour or two after its plans were made.
+var soonAfterTheCorpus = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
+
 // screen is a stream that can claim to be a terminal.
 type screen struct {
 	strings.Builder
@@ -22,14 +25,15 @@ func (s *screen) IsTerminal() bool { return s.terminal }
 // call is one run of the program, inside the test's process.
 type call struct {
 	env            map[string]string
+	stdin          string
 	stdout, stderr screen
 	status         int
 }
 
 func (c *call) run(args ...string) *call {
 	c.status = cli.Run(cli.Env{
-		Args: args, Stdin: strings.NewReader(""), Stdout: &c.stdout, Stderr: &c.stderr, Fs: afero.NewOsFs(),
-		Getenv: func(name string) string { return c.env[name] }, Now: func() time.Time { return time.Date(2026, 12, 27, 12, 0, 0, 0, time.UTC) },
+		Args: args, Stdin: strings.NewReader(c.stdin), Stdout: &c.stdout, Stderr: &c.stderr, Fs: afero.NewOsFs(),
+		Getenv: func(name string) string { return c.env[name] }, Now: func() time.Time { return soonAfterTheCorpus },
 	})
 	return c
 }

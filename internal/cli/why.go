@@ -17,8 +17,8 @@ func (a *app) whyCommand() *cobra.Command {
 		Long: "Trace a change back to the lines that cause it, and list what it drags along.\n\n" +
 			"ADDRESS is an instance, a resource, a module or output.NAME. The quotes around a key are optional, and * is a wildcard.",
 		Example: `  planinspect why x.plan aws_instance.web
-  planinspect why x.plan 'module.net.aws_subnet.private[b]'
-  planinspect why --format json x.plan output.url`,
+  planinspect why x.plan 'aws_subnet.private[b]'
+  planinspect why --format json x.plan 'aws_iam_*'`,
 		Args: a.takes("PLAN", "ADDRESS"),
 		RunE: func(command *cobra.Command, args []string) error { return a.why(command, args[0], args[1]) },
 	}

@@ -174,6 +174,22 @@ func (n *jsonNode) blocks(blockType string, labelsLeft int, labels ...string) (b
 	return blocks
 }
 
+// InString returns the text of an expression within a string of a JSON file.
+// Its range counts the string's bytes once the escapes are read, so the file's own bytes there can be others.
+func (f *File) InString(place hcl.Range) (string, bool) {
+	for n := f.json; n != nil; {
+		if text, start := n.text(), n.contentStart().Byte; start <= place.Start.Byte && place.Start.Byte < place.End.Byte && place.End.Byte <= start+len(text) {
+			return text[place.Start.Byte-start : place.End.Byte-start], true
+		}
+		i := slices.IndexFunc(n.children, func(child *jsonNode) bool { return child.source.Range().ContainsOffset(place.Start.Byte) })
+		if i < 0 {
+			break
+		}
+		n = n.children[i]
+	}
+	return "", false
+}
+
 // Strings calls visit for each string value in a JSON file, with the place of its quotes.
 func (f *File) Strings(visit func(key, text string, place hcl.Range)) {
 	var walk func(*jsonNode)

@@ -164,7 +164,8 @@ func (w *Writer) ParallelItems(count int, item func(w *Writer, i int)) {
 		})
 		w.err = cmp.Or(w.err, err)
 		for _, chunk := range round {
-			w.Buf = append(w.Item().Buf, chunk.Buf[min(1, len(chunk.Buf)):]...)
+			w.Item()
+			w.Buf = append(w.Buf, chunk.Buf[min(1, len(chunk.Buf)):]...)
 		}
 	}
 }

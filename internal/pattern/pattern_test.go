@@ -59,7 +59,7 @@ func TestDestroyIsDeleteOrReplace(t *testing.T) {
 		assert.Equal(t, want, destroy.Match(&planfile.ResourceChange{Change: planfile.Change{Action: action}}), action)
 	}
 	assert.True(t, destroy.Match(&planfile.ResourceChange{Change: planfile.Change{Action: planfile.NoOp}, MovedFrom: &planfile.Address{}}))
-	_, err = pattern.ParseActions("destory")
+	_, err = pattern.ParseActions("remove")
 	assert.ErrorContains(t, err, "destroy")
 }
 

@@ -156,8 +156,12 @@ func (s *Source) Text(place hcl.Range) string {
 	}
 	end := min(place.End.Byte, len(file.Content))
 	at := min(place.Start.Byte, end)
+	pieces = pieces[sort.Search(len(pieces), func(i int) bool { return pieces[i].End > at }):]
+	if code, found := file.InString(place); found && (len(pieces) == 0 || pieces[0].Start >= end) {
+		return s.mask.Text(code)
+	}
 	var text strings.Builder
-	for _, piece := range pieces[sort.Search(len(pieces), func(i int) bool { return pieces[i].End > at }):] {
+	for _, piece := range pieces {
 		if piece.Start >= end {
 			break
 		}

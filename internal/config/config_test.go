@@ -1,0 +1,55 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+func load(t *testing.T, files map[string]string) *config.Config {
+	t.Helper()
+	plan := plantest.New("")
+	for name, source := range files {
+		plan.Archive.Set(planfile.SourceModule{}.Member(name), []byte(source))
+	}
+	cfg, err := config.Load(plan)
+	require.NoError(t, err)
+	return cfg
+}
+
+func TestOverridesReplaceAttributesAndBlocksOfAType(t *testing.T) {
+	cfg := load(t, map[string]string{
+		"main.tf":              "resource \"t\" \"n\" {\n a = 1\n b = 1\n rule {}\n rule {}\n other {}\n}\nvariable \"v\" {}",
+		"a_override.tofu.json": `{"resource": {"t": {"n": {"b": 2, "rule": {"port": 3}}}}, "variable": {"v": {"sensitive": true}}}`,
+	})
+	block := cfg.Root.Resources["t.n"]
+	assert.Equal(t, "1 2", block.Attr("a").Text()+" "+block.Attr("b").Text())
+	require.Len(t, block.Nested("rule"), 1)
+	assert.Equal(t, "3", block.Nested("rule")[0].Attr("port").Text())
+	assert.Len(t, block.Nested("other"), 1)
+	assert.True(t, cfg.Root.Variables["v"].Attr("sensitive").IsTrue())
+}
+
+func TestAnExpressionInAJSONStringIsQuotedWithoutDrift(t *testing.T) {
+	cfg := load(t, map[string]string{"a.tf.json": `{"locals": {"x": "${f(\"a\") == \"5\"}"}}`})
+	comparison := cfg.Root.Locals["x"].Syntax.(*hclsyntax.TemplateWrapExpr).Wrapped.(*hclsyntax.BinaryOpExpr)
+	text, found := cfg.Files["a.tf.json"].InString(comparison.RHS.Range())
+	assert.True(t, found)
+	assert.Equal(t, `"5"`, text)
+}
+
+func TestCostlyConstantsAreNotEvaluated(t *testing.T) {
+	loop := "[for x in [1,2,3,4,5,6,7,8,9,10] : "
+	cfg := load(t, map[string]string{"main.tf": "locals {\n loops = " + strings.Repeat(loop, 12) + "1" + strings.Repeat("]", 12) + "\n huge = \"${1e5000000}x\"\n odd = 1/0 - 1/0\n fine = " + loop + "x]\n}"})
+	for name, expr := range cfg.Root.Locals {
+		_, isConstant := expr.Constant()
+		assert.Equal(t, name == "fine", isConstant, name)
+	}
+}
