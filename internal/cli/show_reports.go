@@ -12,6 +12,7 @@ import (
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/render"
+	"github.com/planinspect/planinspect/internal/why"
 )
 
 // showReports draws plans in any format but JSON.
@@ -26,6 +27,9 @@ func (a *app) showReports(plans []*loaded.Plan, f *showFlags, options render.Opt
 		reports[i].Plan, err = diff.Build(plans[i].Plan, plans[i].Mask, build)
 		if err == nil && (a.format == "markdown" || a.format == "html") {
 			addFindings(&reports[i], plans[i], f.filters())
+		}
+		if a.format == "html" {
+			reports[i].Why = causesOf(plans[i])
 		}
 		return err
 	})
@@ -66,6 +70,29 @@ func addFindings(report *render.Report, plan *loaded.Plan, filtered bool) {
 		return len(finding.Instances) > 0 && !slices.ContainsFunc(finding.Instances, func(address string) bool { return shown[address] })
 	})
 	report.FindingsFilteredOut = all - len(report.Findings)
+}
+
+// causesOf returns a function that explains a change. A failure shows in the chain, and does not stop the report.
+func causesOf(plan *loaded.Plan) func(*diff.Resource) []why.Step {
+	const mostSteps = 20 // a page has a chain for every change; the why command gives one in full
+	explainer := why.New(plan)
+	explainer.MaxSteps = mostSteps
+	return func(r *diff.Resource) (steps []why.Step) {
+		if r.Verb == diff.Invoke {
+			return nil
+		}
+		err := diag.Catch(func() error {
+			steps = explainer.Explain(r.Ref).Changes
+			return nil
+		})
+		if err != nil {
+			return []why.Step{{Text: `an internal error, of which "planinspect why" tells more, kept this from being explained`}}
+		}
+		if len(steps) == 1 { // it only repeats the heading
+			return steps[0].Causes
+		}
+		return steps
+	}
 }
 
 // sourceOf returns a function that finds the masked block of a resource.

@@ -227,8 +227,12 @@ func newPageDiff(lines func(emit func(line))) pageDiff {
 			mark = 'f'
 		case l.text == "" && l.comment != "":
 			mark = 'c'
-		case len(l.symbol) == 1 && strings.Contains("+-~", l.symbol):
-			mark = "aru"[strings.Index("+-~", l.symbol)]
+		case l.symbol == "+":
+			mark = 'a'
+		case l.symbol == "-":
+			mark = 'r'
+		case l.symbol == "~":
+			mark = 'u'
 		}
 		text, marks = append(l.appendTo(text, false), '\n'), append(marks, mark)
 	})
