@@ -99,7 +99,7 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 		}
 	}
 	if d.err != nil {
-		return d.plan.Limits.Explain(PlanMember, d.subject, d.err)
+		return d.plan.Limits.explain(PlanMember, d.subject, d.err)
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func (p *Plan) decodeState(member string, data []byte) (*State, error) {
 		d.Fail("a state of version 4")
 	}
 	if err := d.End(); err != nil {
-		return nil, p.Limits.Explain(member, "", err)
+		return nil, p.Limits.explain(member, "", err)
 	}
 	slices.SortFunc(state.Outputs, func(a, b StateOutput) int { return strings.Compare(a.Name, b.Name) })
 	return state, nil

@@ -3,8 +3,6 @@ package planfile
 import (
 	"errors"
 
-	"github.com/planinspect/planinspect/internal/fastjson"
-	"github.com/planinspect/planinspect/internal/safehcl"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -29,9 +27,9 @@ func (e *FormatError) Error() string {
 
 func (e *FormatError) Unwrap() error { return e.Err }
 
-// Explain returns the error of a fault in a member. Too much nesting becomes a [LimitError] within it.
-func (l Limits) Explain(member, address string, err error) *FormatError {
-	if errors.Is(err, value.ErrTooDeep) || errors.Is(err, fastjson.ErrTooDeep) || errors.Is(err, safehcl.ErrTooDeep) {
+// explain returns the error of a fault in a member. Too much nesting becomes a [LimitError] within it.
+func (l Limits) explain(member, address string, err error) *FormatError {
+	if errors.Is(err, value.ErrTooDeep) {
 		err = &LimitError{Limit: "depth", Max: int64(l.Depth)}
 	}
 	return &FormatError{Member: member, Address: address, Err: err}

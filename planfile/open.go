@@ -71,7 +71,7 @@ func Parse(data []byte, options Options) (plan *Plan, err error) {
 		return nil, err
 	}
 	p.sort()
-	p.NoteIfNewer()
+	p.Notes = append(p.Notes, p.ReleaseNotes()...)
 	if err := p.fillOldGaps(); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (p *Plan) readMembers() (err error) {
 			return err
 		}
 		if p.Locks, err = ParseLocks(lockFile); err != nil {
-			return p.Limits.Explain(LockMember, "", err)
+			return p.Limits.explain(LockMember, "", err)
 		}
 	}
 	p.Schemas.Versions = map[string]string{}

@@ -33,12 +33,12 @@ func isVersion(text string) bool {
 		!strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > 'z' })
 }
 
-// NoteIfNewer adds a note if the plan is from a later release than this package knows.
-func (p *Plan) NoteIfNewer() {
-	if p.Version != "" && (p.Producer == Terraform && p.Since("1.16") || p.Producer == OpenTofu && p.Since("1.13")) {
-		p.Notes = append(p.Notes, fmt.Sprintf(
-			"%s %s is newer than this release knows (Terraform 1.15, OpenTofu 1.12); what it added to plans is not shown", p.Producer, p.Version))
+// ReleaseNotes returns what must be said of the plan's release: that it is later than this package knows, if it is.
+func (p *Plan) ReleaseNotes() []string {
+	if p.Version == "" || p.Producer == Terraform && !p.Since("1.16") || p.Producer == OpenTofu && !p.Since("1.13") {
+		return nil
 	}
+	return []string{fmt.Sprintf("%s %s is newer than this release knows (Terraform 1.15, OpenTofu 1.12); what it added to plans is not shown", p.Producer, p.Version)}
 }
 
 // detectProducer tells the two programs apart. No field names the producer, and their versions overlap.

@@ -100,7 +100,7 @@ func (p *pass) withoutRecomputed(change *planfile.ResourceChange, before, after 
 			return now
 		case now.Kind() == value.Unknown && mayCompute:
 			return old
-		case change.Action.IsReplace() && now.Kind() == value.Null && isZero(old):
+		case change.Action.IsReplace() && now.Kind() == value.Null && diff.IsZero(old):
 			return old // a new object starts without the zeros that the provider filled in
 		}
 		return now

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -93,7 +94,7 @@ type fact struct{ path, text string }
 
 func factsOf(v value.Value) (facts []fact) {
 	v.Walk(func(path value.Path, part value.Value) bool {
-		if part.Kind().IsPrimitive() && !isZero(part) {
+		if part.Kind().IsPrimitive() && !diff.IsZero(part) {
 			facts = append(facts, fact{path.String(), part.Reveal()})
 		}
 		return true
@@ -154,7 +155,7 @@ func (x objectIndex) match(change *planfile.ResourceChange, isOnlyPair bool) (pl
 // couldBecome reports whether after is before, but for what is unknown, unset or zero.
 func couldBecome(before, after value.Value) bool {
 	switch {
-	case after.Kind() == value.Unknown || isZero(before) && isZero(after):
+	case after.Kind() == value.Unknown || diff.IsZero(before) && diff.IsZero(after):
 		return true
 	case after.Kind().IsMapping() && before.Kind().IsMapping():
 		return !slices.ContainsFunc(after.Members(), func(member value.Member) bool {

@@ -40,15 +40,6 @@ func setsValues(change *planfile.ResourceChange) bool {
 	return change.Action == planfile.Update || change.Action == planfile.Read || change.Action.Includes(planfile.Create)
 }
 
-func isBlank(v value.Value) bool {
-	return v.Kind() != value.Unknown && v.Len() == 0 && v.Reveal() == ""
-}
-
-// isZero also covers what older providers store for an argument that was never set.
-func isZero(v value.Value) bool {
-	return isBlank(v) || v.Kind() != value.String && (v.Reveal() == "false" || v.Reveal() == "0")
-}
-
 // brief returns a masked value on one short line.
 func brief(v value.Value) string { return shortened(v.String()) }
 

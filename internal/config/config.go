@@ -5,6 +5,7 @@
 package config
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // Config is a tree of modules.
@@ -77,6 +79,14 @@ func Load(plan *planfile.Plan) (*Config, error) {
 		return fromDocument(plan.Document, plan.Limits)
 	}
 	return fromSnapshot(plan.Archive, plan.Limits)
+}
+
+// Fault returns the error for a place in a plan that a parser refused, in the form that package planfile gives its own.
+func Fault(limits planfile.Limits, member, address string, err error) error {
+	if errors.Is(err, value.ErrTooDeep) {
+		err = &planfile.LimitError{Limit: "depth", Max: int64(limits.Depth)}
+	}
+	return &planfile.FormatError{Member: member, Address: address, Err: err}
 }
 
 // Sorted returns the modules by key, so that a parent comes before its children.

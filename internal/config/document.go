@@ -31,7 +31,7 @@ func fromDocument(document []byte, limits planfile.Limits) (*Config, error) {
 		err = errors.New("the document has no such section")
 	}
 	if err != nil {
-		return nil, limits.Explain(section, "", err)
+		return nil, Fault(limits, section, "", err)
 	}
 	o := &outliner{Config: &Config{Modules: map[string]*Module{}}}
 	o.Root = o.module("", tree.Get("root_module"))

@@ -82,14 +82,14 @@ func (f *File) parse(limits planfile.Limits) error {
 	if f.IsJSON {
 		root, err := parseJSON(f.Content, f.Path, limits.Depth)
 		if err != nil {
-			return limits.Explain("", "", err)
+			return Fault(limits, "", "", err)
 		}
 		f.json, f.Blocks = root, root.body(&Block{}).Blocks
 		return nil
 	}
 	body, err := safehcl.Native(f.Content, f.Path, limits.Depth)
 	if err != nil {
-		return limits.Explain("", "", err)
+		return Fault(limits, "", "", err)
 	}
 	f.Blocks = fromBody(body, &Block{}).Blocks
 	return nil

@@ -3,7 +3,6 @@ package diff
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -73,7 +72,7 @@ func sameType(a, b *value.Type) bool {
 
 // member appends the nodes for two values, where null means that one is missing.
 func (c *comparer) member(nodes []Node, name string, before, after value.Value, at place) []Node {
-	switch blank := isBlank(before) && isBlank(after); {
+	switch blank := IsBlank(before) && IsBlank(after); {
 	case before.Kind() == value.Null && !blank:
 		return append(nodes, c.whole(Added, name, after, at))
 	case after.Kind() == value.Null && !blank:
@@ -157,46 +156,6 @@ func leaf(v value.Value) string {
 	return v.String()
 }
 
-// whole returns a value that has only one side, or the same on both.
-func (c *comparer) whole(op Op, name string, v value.Value, at place) Node {
-	node := Node{Name: name, Op: op}
-	c.visible = c.visible || op != Same && v.Kind() != value.Unknown
-	switch {
-	case isContainer(v) && v.Kind().IsSequence():
-		node.Form, node.Children = List, make([]Node, v.Len())
-		for i, item := range v.Members() {
-			node.Children[i] = c.whole(op, "", item.Value, place{block: at.block})
-		}
-	case isContainer(v):
-		node.Form, node.Children = Object, c.wholeMembers(op, v, at)
-	case isStructured(v):
-		node = c.wholeString(op, name, v.Reveal())
-	case op == Removed:
-		node.Old = leaf(v)
-	default:
-		node.New = leaf(v)
-	}
-	node.Forces = len(at.forces) > 0
-	return node
-}
-
-func (c *comparer) wholeMembers(op Op, v value.Value, at place) []Node {
-	nodes, blocks := make([]Node, 0, v.Len()), []Node(nil)
-	for _, member := range v.Members() {
-		below := at.member(member.Name)
-		switch isAttribute := at.block != nil && !at.isCollection; {
-		case isAttribute && (member.Value.Kind() == value.Null || op != Added && !c.all && isEmptyString(member.Value)):
-		case below.isBlock:
-			blocks = c.wholeBlocks(blocks, op, member.Name, member.Value, below)
-		default:
-			nodes = append(nodes, c.whole(op, label(v, member.Name), member.Value, below))
-		}
-	}
-	return append(nodes, blocks...)
-}
-
-func isEmptyString(v value.Value) bool { return v.Kind() == value.String && v.Reveal() == "" }
-
 func (p place) member(name string) place {
 	below := place{forces: p.below(value.Step{Name: name})}
 	if p.isCollection {
@@ -212,42 +171,6 @@ func label(mapping value.Value, name string) string {
 		return quote(name)
 	}
 	return value.QuoteName(name)
-}
-
-func (c *comparer) wholeBlocks(nodes []Node, op Op, name string, v value.Value, at place) []Node {
-	if v.Kind().IsSequence() && v.Len() == 0 {
-		return nodes
-	}
-	return append(nodes, asBlocks(c.whole(op, name, v, at))...)
-}
-
-// asBlocks redraws an object, or a list of them, in block syntax.
-func asBlocks(node Node) []Node {
-	switch {
-	case node.Old != "" && node.Form != Leaf || node.New != "" && node.New != "null" && node.Form != Leaf:
-		return []Node{node}
-	case node.Form == Object:
-		node.Form, node.New = Block, ""
-	case node.Form == List:
-		for i := range node.Children {
-			item := &node.Children[i]
-			if item.Form == Fold {
-				item.New = strings.Replace(item.New, "element", node.Name+" block", 1)
-				continue
-			}
-			if item.Name = node.Name; item.Form == Object {
-				item.Form = Block
-			}
-			if item.Op != Same {
-				item.Forces = item.Forces || node.Forces
-				if item.Note == "" {
-					item.Note = node.Note
-				}
-			}
-		}
-		return node.Children
-	}
-	return []Node{node}
 }
 
 func (c *comparer) containers(name string, before, after value.Value, at place) Node {
@@ -266,74 +189,6 @@ func (c *comparer) containers(name string, before, after value.Value, at place) 
 		node.blank += child.blank
 	}
 	return node
-}
-
-// eachMember calls visit for each name in either mapping. A side that lacks it is nil.
-func eachMember(before, after value.Value, visit func(name string, before, after *value.Value)) {
-	for a, b := before.Members(), after.Members(); len(a)+len(b) > 0; {
-		switch {
-		case len(b) == 0 || len(a) > 0 && a[0].Name < b[0].Name:
-			visit(a[0].Name, &a[0].Value, nil)
-			a = a[1:]
-		case len(a) == 0 || b[0].Name < a[0].Name:
-			visit(b[0].Name, nil, &b[0].Value)
-			b = b[1:]
-		default:
-			visit(a[0].Name, &a[0].Value, &b[0].Value)
-			a, b = a[1:], b[1:]
-		}
-	}
-}
-
-func (c *comparer) mappings(before, after value.Value, at place) []Node {
-	var nodes, blocks []Node
-	var foldedMembers, foldedBlocks int
-	eachMember(before, after, func(name string, old, now *value.Value) {
-		below := at.member(name)
-		switch {
-		case old == nil:
-			nodes = append(nodes, c.whole(Added, label(after, name), *now, below))
-		case now == nil:
-			node := c.whole(Removed, label(before, name), *old, below)
-			if after.Kind() == value.Map {
-				node.New = "null"
-			}
-			nodes = append(nodes, node)
-		case !Identical(*old, *now) && below.isBlock:
-			for _, node := range c.member(nil, name, *old, *now, below) {
-				blocks = append(blocks, asBlocks(node)...)
-			}
-		case !Identical(*old, *now):
-			nodes = c.member(nodes, label(after, name), *old, *now, below)
-		case now.Kind() == value.Null && len(below.forces) == 0:
-		case below.isBlock && !c.all && len(below.forces) == 0:
-			if foldedBlocks += now.Len(); now.Kind().IsMapping() {
-				foldedBlocks += 1 - now.Len()
-			}
-		case below.isBlock:
-			blocks = c.wholeBlocks(blocks, Same, name, *now, below)
-		case c.all || len(below.forces) > 0 || now.Kind() == value.Unknown || at.keeps(value.Member{Name: name, Value: *now}):
-			nodes = c.pair(nodes, label(after, name), *old, *now, below)
-		default:
-			foldedMembers++
-		}
-	})
-	noun := "attribute"
-	if after.Kind() == value.Map {
-		noun = "element"
-	}
-	return appendFold(append(appendFold(nodes, foldedMembers, noun), blocks...), foldedBlocks, "block")
-}
-
-func (p place) keeps(member value.Member) bool {
-	if isBlank(member.Value) {
-		return false
-	}
-	switch member.Name {
-	case "id", "name", "Name", "Sid":
-		return true
-	}
-	return p.keep != nil && p.keep(member)
 }
 
 func appendFold(nodes []Node, count int, noun string) []Node {

@@ -14,7 +14,7 @@ var seed = maphash.MakeSeed()
 // fingerprint is equal for values that differ at most in null against empty.
 func fingerprint(v value.Value) uint64 {
 	const prime = 0x100000001b3
-	if isBlank(v) {
+	if IsBlank(v) {
 		return 0
 	}
 	if v.Len() == 0 {

@@ -48,9 +48,14 @@ func (kinds Invisible) String() string {
 	return "differs only in " + strings.Join(kinds.Names(), " and ")
 }
 
-// isBlank reports whether a value is null, an empty string or an empty collection.
-func isBlank(v value.Value) bool {
+// IsBlank reports whether a value is null, an empty string or an empty collection.
+func IsBlank(v value.Value) bool {
 	return v.Kind() != value.Unknown && v.Len() == 0 && v.Reveal() == ""
+}
+
+// IsZero is IsBlank, and also covers what older providers store for an argument that was never set.
+func IsZero(v value.Value) bool {
+	return IsBlank(v) || v.Kind() != value.String && (v.Reveal() == "false" || v.Reveal() == "0")
 }
 
 // Unseen returns how two values differ if a reader can see none of it. It returns 0 if they are the same,
@@ -67,7 +72,7 @@ func unseen(before, after value.Value) (kinds Invisible, visible bool) {
 	switch {
 	case Identical(before, after):
 		return 0, false
-	case isBlank(before) && isBlank(after) && !before.Equal(after):
+	case IsBlank(before) && IsBlank(after) && !before.Equal(after):
 		return NullOrEmpty, false
 	case before.Kind() == value.String && after.Kind() == value.String:
 		kinds = unseenInText(before.Reveal(), after.Reveal())

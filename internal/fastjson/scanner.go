@@ -13,8 +13,8 @@ import (
 	"unsafe"
 )
 
-// ErrTooDeep is the error of a Scanner that met more nesting than it allows.
-var ErrTooDeep = errors.New("JSON is nested too deeply")
+// ErrTooDeep is the error of a Scanner that met more nesting than it allows. The other parsers share it.
+var ErrTooDeep = errors.New("nested too deeply")
 
 // SyntaxError says where a document stops being what was expected. It never quotes the document.
 type SyntaxError struct {

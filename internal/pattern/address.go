@@ -12,7 +12,6 @@ import (
 // Address is an address in which * is a wildcard and the quotes around keys are optional.
 // A module or a resource covers its instances.
 type Address struct {
-	text  string // as typed
 	plain string // without quotes
 }
 
@@ -29,7 +28,7 @@ func ParseAddress(text string) (Address, error) {
 			return Address{}, errors.New(strconv.Quote(text) + " is not one address pattern; to give several, repeat the flag")
 		}
 		if plain.WriteString(name); !bracketed {
-			return Address{text, withAnyName(plain.String())}, nil
+			return Address{withAnyName(plain.String())}, nil
 		}
 		var closed bool
 		if quoted, err := strconv.QuotedPrefix(key); err == nil && quoted[0] == '"' {
@@ -61,8 +60,6 @@ func trimQuotes(key, quote string) string {
 	}
 	return key
 }
-
-func (p Address) String() string { return p.text }
 
 // Matches reports whether the pattern covers an address. One that does not start with "module." matches in every module.
 func (p Address) Matches(address planfile.Address) bool {

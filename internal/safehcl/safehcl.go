@@ -15,7 +15,7 @@ import (
 )
 
 // ErrTooDeep reports source that is nested more deeply than allowed.
-var ErrTooDeep = errors.New("HCL is nested too deeply")
+var ErrTooDeep = fastjson.ErrTooDeep
 
 // Native parses a file in HCL's own syntax.
 func Native(source []byte, name string, maxDepth int) (*hclsyntax.Body, error) {
@@ -33,9 +33,7 @@ func Native(source []byte, name string, maxDepth int) (*hclsyntax.Body, error) {
 func JSON(source []byte, name string, maxDepth int) (hcl.Expression, error) {
 	s := fastjson.Scan(fastjson.Text(source), maxDepth)
 	s.Skip()
-	if err := s.End(); errors.Is(err, fastjson.ErrTooDeep) {
-		return nil, fmt.Errorf("%s: %w", name, ErrTooDeep)
-	} else if err != nil {
+	if err := s.End(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	expr, problems := hcljson.ParseExpression(source, name)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/fastjson"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -43,7 +44,7 @@ func Parse(data []byte, options planfile.Options) (*planfile.Plan, error) {
 		p.section(section)
 	}
 	if err := p.End(); err != nil {
-		return nil, plan.Limits.Explain(section, p.subject, err)
+		return nil, config.Fault(plan.Limits, section, p.subject, err)
 	}
 	if !has["format_version"] || !has["planned_values"] && !has["resource_changes"] && !has["output_changes"] {
 		return nil, &planfile.FormatError{Err: errors.New("the JSON is not the output of `show -json` for a saved plan")}
@@ -147,7 +148,7 @@ func (p *parser) derive(has map[string]bool) {
 	for _, output := range plan.Outputs {
 		output.Sensitive = output.Sensitive || p.sensitiveOutputs[output.Name]
 	}
-	plan.NoteIfNewer()
+	plan.Notes = append(plan.Notes, plan.ReleaseNotes()...)
 }
 
 // plannedOutputs reads the flags, which old releases put nowhere else.

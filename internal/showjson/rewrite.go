@@ -3,7 +3,6 @@ package showjson
 import (
 	"bytes"
 	"io"
-	"strings"
 	"sync/atomic"
 
 	"github.com/planinspect/planinspect/internal/config"
@@ -80,7 +79,7 @@ func (r *rewriter) run(out io.Writer, document string) error {
 		r.document()
 	}
 	if err := r.in.End(); err != nil {
-		return r.plan.Limits.Explain("", "", err)
+		return config.Fault(r.plan.Limits, "", "", err)
 	}
 	return r.Flush()
 }
@@ -185,167 +184,4 @@ func (r *rewriter) peek(member func(p *parser, key string)) {
 	for key := range ahead.Object() {
 		member(p, key)
 	}
-}
-
-// identify looks ahead for the address of the next entry.
-func (r *rewriter) identify(module string) (planfile.Address, planfile.Provider) {
-	id := identification{address: planfile.Address{Module: module}}
-	r.peek(func(p *parser, key string) {
-		if !id.read(p, key) {
-			p.Skip()
-		}
-	})
-	address := id.resolve(&parser{Scanner: fastjson.Rescan("")})
-	return address, id.provider
-}
-
-func (r *rewriter) document() {
-	r.objectThen(func(key string) {
-		switch key {
-		case "variables":
-			r.object(func(name string) {
-				r.only("value", func() { r.value(func(v value.Value) value.Value { return r.mask.Variable(name, v) }) })
-			})
-		case "planned_values":
-			r.values()
-		case "prior_state":
-			r.only("values", r.values)
-		case "resource_changes", "resource_drift":
-			r.entries((*rewriter).resourceChange)
-		case "deferred_changes":
-			r.array(func() { r.only("resource_change", r.resourceChange) })
-		case "action_invocations":
-			r.array(r.invocation)
-		case "deferred_action_invocations":
-			r.array(func() { r.only("action_invocation", r.invocation) })
-		case "output_changes":
-			r.object(func(name string) { r.change(r.outputMarker(name), r.mask.Value) })
-		case "configuration":
-			r.configuration()
-		case "checks":
-			r.array(func() {
-				r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
-			})
-		case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey:
-			r.copy()
-		default:
-			r.value(func(v value.Value) value.Value {
-				return r.mask.Settings(value.NewMapping(value.Object, value.Member{Name: key, Value: v})).Get(key)
-			})
-		}
-	}, func() { r.OptionalBool(redactedKey, r.redacts && !r.plan.Redacted) })
-}
-
-type marker = func(value.Value) value.Value
-
-func (r *rewriter) outputMarker(name string) marker {
-	return func(v value.Value) value.Value { return r.mask.Output(name, v) }
-}
-
-func (r *rewriter) resourceMarkers(module string) (attributes, beside marker) {
-	address, provider := r.identify(module)
-	return func(v value.Value) value.Value { return r.mask.Resource(address, provider, v) },
-		func(v value.Value) value.Value { return r.mask.Beside(address, v) }
-}
-
-func (r *rewriter) resourceChange() {
-	attributes, beside := r.resourceMarkers("")
-	r.only("change", func() { r.change(attributes, beside) })
-}
-
-func (r *rewriter) change(attributes, beside marker) {
-	var before, after value.Value
-	r.objectThen(func(key string) {
-		switch key {
-		case "before":
-			before = r.value(attributes)
-		case "after":
-			after = r.value(attributes)
-		case "importing", "before_identity", "after_identity":
-			r.value(beside)
-		case "generated_config": // source text, with the imported object's secrets in it
-			r.value(value.Value.Mark)
-		default:
-			r.copy()
-		}
-	}, func() {
-		if paths := changedSecrets(before, after); r.listsChanges && len(paths) > 0 {
-			r.Key("hidden_changes").Array(func() {
-				for _, path := range paths {
-					writer{Writer: r.Writer}.path(r.Item(), path)
-				}
-			})
-		}
-	})
-}
-
-// changedSecrets returns where two hidden values differ, since they read alike once they are hidden.
-func changedSecrets(before, after value.Value) (paths []value.Path) {
-	if !after.HasSensitive() {
-		return nil
-	}
-	for _, path := range after.SensitivePaths() {
-		old, _ := before.At(path)
-		now, _ := after.At(path)
-		if old.IsSensitive() && old.Kind() != value.Null && now.Kind() != value.Null && !old.Equal(now) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-func (r *rewriter) invocation() {
-	ahead := *r.in
-	call := (&parser{Scanner: &ahead}).invocation()
-	r.only("config_values", func() {
-		r.value(func(v value.Value) value.Value { return v.MarkPaths(r.mask.Invocation(call).SensitivePaths()) })
-	})
-}
-
-func (r *rewriter) values() {
-	r.object(func(key string) {
-		switch key {
-		case "outputs":
-			r.object(func(name string) { r.only("value", func() { r.value(r.outputMarker(name)) }) })
-		case "root_module":
-			r.module()
-		default:
-			r.copy()
-		}
-	})
-}
-
-func (r *rewriter) module() {
-	var module string
-	if !r.plan.Since("0.13") { // later releases give each resource its full address
-		r.peek(func(p *parser, key string) {
-			if text := p.Skip(); key == "address" && strings.HasPrefix(text, `"`) {
-				module = decode(text, nil).Reveal()
-			}
-		})
-	}
-	r.object(func(key string) {
-		switch key {
-		case "resources":
-			r.entries(func(r *rewriter) { r.resource(module) })
-		case "child_modules":
-			r.array(r.module)
-		default:
-			r.copy()
-		}
-	})
-}
-
-func (r *rewriter) resource(module string) {
-	attributes, beside := r.resourceMarkers(module)
-	r.object(func(key string) {
-		switch key {
-		case "values":
-			r.value(attributes)
-		case "identity":
-			r.value(beside)
-		default:
-			r.copy()
-		}
-	})
 }

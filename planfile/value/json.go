@@ -1,7 +1,6 @@
 package value
 
 import (
-	"errors"
 	"slices"
 	"sync"
 
@@ -27,11 +26,7 @@ func readJSON(r jsonReader, t *Type) (Value, error) {
 	v := r.read(t)
 	*scratch = r.pending
 	scratchMembers.Put(scratch)
-	err := r.End()
-	if errors.Is(err, fastjson.ErrTooDeep) {
-		err = ErrTooDeep
-	}
-	if err != nil {
+	if err := r.End(); err != nil {
 		return Value{}, err
 	}
 	return v, nil

@@ -7,10 +7,12 @@ import (
 	"strconv"
 
 	"github.com/tinylib/msgp/msgp"
+
+	"github.com/planinspect/planinspect/internal/fastjson"
 )
 
 // ErrTooDeep reports a value that is nested more deeply than allowed.
-var ErrTooDeep = errors.New("a value is nested too deeply")
+var ErrTooDeep = fastjson.ErrTooDeep
 
 // The errors of msgp are not passed on, since some of them quote the value.
 var (

@@ -1,0 +1,36 @@
+package mask_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile/mask"
+)
+
+func TestOutputsStatesAndTheBackendAreSafeToPrint(t *testing.T) {
+	plan := plantest.Open(t, "secrets/tf-1.3.9.plan")
+	plan.Backend.Config = plantest.Value(t, `{"address":"https://state.example.test","password":"CANARY"}`)
+	secrets, err := mask.New(plan)
+	require.NoError(t, err)
+	state, err := plan.State()
+	require.NoError(t, err)
+
+	text := fmt.Sprintln(secrets.Output(plan.Outputs[0])) + secrets.Backend(plan.Backend).String()
+	for _, instance := range state.Instances {
+		text += secrets.Instance(instance).String()
+	}
+	assert.Contains(t, text, "state.example.test")
+	assert.Contains(t, text, "result = (sensitive value)")
+	assert.NotContains(t, text, "CANARY")
+	assert.Empty(t, secrets.Warnings())
+}
+
+func TestUnreadableConfigurationIsAWarning(t *testing.T) {
+	secrets, err := mask.New(plantest.New("variable {{{"))
+	require.NoError(t, err)
+	assert.Contains(t, secrets.Warnings()[0], "every variable counts as sensitive")
+}
