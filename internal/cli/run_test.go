@@ -11,8 +11,8 @@ import (
 	"github.com/planinspect/planinspect/internal/cli"
 )
 
-// soonAfterTheCorpus is an hour or two after its plans were made.
-var soonAfterTheCorpus = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
+// soonAfterTheCorpus is within an hour of when its plans were made.
+var soonAfterTheCorpus = time.Date(2026, 12, 25, 11, 0, 0, 0, time.UTC)
 
 // screen is a stream that can claim to be a terminal.
 type screen struct {

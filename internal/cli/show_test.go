@@ -162,7 +162,7 @@ func TestTheSetOfPlansMustBeTheRightOne(t *testing.T) {
 	root := tree(t, files)
 	assert.Contains(t, printed(t, "--expect", "3", "--max-age", "3d", root), "Total of 3 plans: 20 to add, 13 to change, 18 to destroy.")
 	assert.Contains(t, endsWith(t, 1, "--expect", "4", root).stdout.String(), "INCOMPLETE")
-	assert.Contains(t, endsWith(t, 1, "--max-age", "30m", root).stderr.String(), "old, and --max-age is 30m")
+	assert.Contains(t, endsWith(t, 1, "--max-age", "5m", root).stderr.String(), "old, and --max-age is 5m")
 	assert.Equal(t, 3, plantest.Value(t, printed(t, "-json", root)).Len())
 
 	files[cache+"old.json"] = "drift/tf-1.15.5.json"
