@@ -160,11 +160,14 @@ func ParseAddress(text string) (Address, error) {
 	return address, nil
 }
 
+// maxModuleDepth is far past any real configuration. Work on each ancestor of a module grows with the square of it.
+const maxModuleDepth = 256
+
 func parseModule(text string) (steps []ModuleStep, rest string, err error) {
 	for rest = text; strings.HasPrefix(rest, "module."); rest = strings.TrimPrefix(rest, ".") {
 		var step ModuleStep
 		step.Name, rest = cutName(rest[len("module."):])
-		if step.Key, rest, err = cutKey(rest); err != nil || step.Name == "" || rest != "" && rest[0] != '.' {
+		if step.Key, rest, err = cutKey(rest); err != nil || step.Name == "" || len(steps) == maxModuleDepth || rest != "" && rest[0] != '.' {
 			return nil, "", errAddress
 		}
 		steps = append(steps, step)

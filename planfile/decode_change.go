@@ -27,8 +27,8 @@ func (d *decoder) dynamicValue(message []byte) storedValue {
 			msgpack = d.bytes(f)
 		}
 	}
-	decode, err := value.FromMsgpack(msgpack, d.plan.Limits.Depth)
-	if err != nil {
+	decode, members, err := value.FromMsgpack(msgpack, d.plan.Limits.Depth)
+	if d.elements += members; err != nil {
 		d.fail(err)
 		return func(*value.Type) value.Value { return value.Value{} }
 	}
@@ -37,6 +37,7 @@ func (d *decoder) dynamicValue(message []byte) storedValue {
 
 func (d *decoder) path(message []byte) value.Path {
 	path := value.Path{}
+	d.elements += len(message)/2 + 1 // a step takes two bytes or more
 	for f := range d.fields(message) {
 		for f := range d.fields(d.bytes(f)) {
 			if f.number == 1 {

@@ -37,8 +37,10 @@ func (p *Plan) readVersion() error {
 
 // decodePlan fills p, keeping the order of the file.
 func (d *decoder) decodePlan(message []byte, p *Plan) error {
-	p.Mode = NormalMode
+	const perEntry = 8
+	p.Mode, d.elements = NormalMode, textElements(message)
 	for f := range d.fields(message) {
+		d.elements += perEntry
 		switch d.subject = ""; f.number {
 		case 1, 14:
 		case 2:
@@ -96,6 +98,9 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 			p.Invocations = append(p.Invocations, d.invocation(d.deferred(d.bytes(f))))
 		default:
 			d.unknownFields++
+		}
+		if err := d.plan.Limits.checkElements(d.elements); err != nil {
+			d.fail(err)
 		}
 	}
 	if d.err != nil {

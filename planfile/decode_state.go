@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -21,6 +22,9 @@ type stateDecoder struct {
 }
 
 func (p *Plan) decodeState(member string, data []byte) (*State, error) {
+	if err := p.Limits.checkElements(bytes.Count(data, []byte(","))); err != nil {
+		return nil, &FormatError{Member: member, Err: err}
+	}
 	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p}
 	state, format := &State{}, ""
 	for key := range d.Object() {

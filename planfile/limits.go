@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 )
@@ -8,6 +9,7 @@ import (
 // Limits bound what a file may make the reader do. A zero field means the default.
 type Limits struct {
 	// Size is the most bytes that one plan may unpack to. The default is 1 GiB.
+	// It also allows each member one element of a value, or line of a string, for each 128 bytes.
 	Size int64
 	// Members is the most entries in one archive. The default is 50,000.
 	Members int
@@ -25,6 +27,21 @@ func (l Limits) OrDefault() Limits {
 		Layers:  cmp.Or(l.Layers, 8),
 		Depth:   cmp.Or(l.Depth, 512),
 	}
+}
+
+// bytesPerElement is about what one element takes in memory once it is decoded and compared. Stored, it can take one byte.
+const bytesPerElement = 128
+
+func (l Limits) checkElements(count int) error {
+	if most := l.Size / bytesPerElement; int64(count) > most {
+		return fmt.Errorf("it has more than %d elements, which in memory would be %w", most, &LimitError{Limit: "size", Max: l.Size})
+	}
+	return nil
+}
+
+// textElements counts what a view may take strings apart into: lines, and the members of JSON.
+func textElements(data []byte) int {
+	return bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte(","))
 }
 
 // LimitError reports input that is past one of the [Limits].

@@ -30,6 +30,7 @@ type decoder struct {
 	err           error
 	subject       string // what is being read, for the error
 	unknownFields int
+	elements      int
 	samples       map[schema.Ref]func(*value.Type) value.Value
 }
 

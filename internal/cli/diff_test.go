@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -83,4 +84,10 @@ func TestTreesPairByUnit(t *testing.T) {
 	endsWith(t, 0, "diff", approved, tree(t, map[string]string{"app/.terragrunt-cache/x/y/new": "approved/tofu-1.11.5.plan", "net/p": "drift/tf-1.15.5.plan"}))
 	text := endsWith(t, 3, "diff", approved, tree(t, map[string]string{"app/p": "approved-other-workspace/tf-1.15.5.plan"})).stdout.String()
 	assert.Regexp(t, `(?s)app: workspace.*net: only A has this plan`, text)
+}
+
+func TestWhatIsTooTangledToCompareIsNotTheSame(t *testing.T) {
+	source := "provider \"aws\" { region = local.l0 }\nlocals {\n" + repeated(1100, "\n", func(i int) string { return fmt.Sprintf("l%d = local.l%d", i, i+1) }) + "\n}"
+	plan := plantest.Save(t, plantest.New(source))
+	assert.Contains(t, endsWith(t, 3, "diff", plan, plan).stdout.String(), "too tangled")
 }

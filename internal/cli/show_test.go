@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -215,4 +216,23 @@ func TestOneFlagRaisesTheLimits(t *testing.T) {
 	endsWith(t, 0, "--limit", "depth=700,size=2GiB", path)
 	endsWith(t, 1, "--limit", "size=1KiB", plantest.Path("aws-stack/tf-1.15.5.plan"))
 	endsWith(t, 1, "--limit", "speed=9", path)
+}
+
+func TestManySmallElementsCountAgainstTheSize(t *testing.T) {
+	for _, input := range []string{"[" + strings.Repeat("0,", 40_000) + "0]", `"` + strings.Repeat(`\n`, 40_000) + `"`} {
+		plan := plantest.Save(t, plantest.New("", plantest.Change(t, "terraform_data.a", "null", `{"input":`+input+"}")))
+		document := filepath.Join(t.TempDir(), "x.json")
+		endsWith(t, 0, "-json", plan, "-o", document)
+		assert.Contains(t, endsWith(t, 1, "--limit", "size=2MiB", plan).stderr.String(), "--limit size=")
+		assert.Contains(t, endsWith(t, 1, "--limit", "size=2MiB", document).stderr.String(), "--limit size=")
+	}
+}
+
+func TestReferencesThatMultiplyEnd(t *testing.T) {
+	source := "resource \"aws_db_instance\" \"a\" { password = local.l0 }\nlocals {\n l12 = \"CANARY\"\n" +
+		repeated(12, "\n", func(i int) string {
+			return fmt.Sprintf("l%d = try(%s)", i, repeated(9, ", ", func(k int) string { return fmt.Sprintf("local.l%d.k%d", i+1, k) }))
+		}) + "\n}"
+	plan := plantest.Save(t, plantest.New(source))
+	assert.NotContains(t, membersOf(t, printed(t, "redact", plan, "-o", "-"))["tfconfig/m-/main.tf"], "CANARY")
 }

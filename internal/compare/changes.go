@@ -24,7 +24,9 @@ func (c *comparison) content() error {
 	c.outputs(sources)
 	c.invocations()
 	if sources != nil {
-		sources.providers()
+		if sources.providers(); sources.inA.gaveUp || sources.inB.gaveUp {
+			c.differ("expression", "", "the configuration is too tangled to compare, so the plans cannot be called the same")
+		}
 	}
 	return nil
 }

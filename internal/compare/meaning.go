@@ -28,6 +28,7 @@ type meanings struct {
 	// withoutData is set for provider settings, where a data source often gives a fresh token for every plan.
 	withoutData bool
 	depth       int
+	gaveUp      bool
 }
 
 type meaningKey struct {
@@ -93,14 +94,20 @@ func (m *meanings) block(at scope, block *config.Block) string {
 	return digest(parts...)
 }
 
-// maxChain is how many references are followed from one another. It ends cycles that grow the path.
-const maxChain = 1000
+// The most references that are followed from one another, and the most expressions that are looked at.
+const (
+	maxChain    = 1000
+	maxMeanings = 500_000
+)
 
 // expr returns the meaning of the part of an expression's value at path.
 func (m *meanings) expr(at scope, expr *config.Expr, path value.Path) string {
 	key := meaningKey{at.module, expr, path.String(), m.withoutData}
-	if meaning, known := m.known[key]; known || expr == nil || m.depth > maxChain {
+	if meaning, known := m.known[key]; known || expr == nil {
 		return meaning
+	}
+	if m.gaveUp = m.gaveUp || m.depth > maxChain || len(m.known) > maxMeanings; m.gaveUp {
+		return ""
 	}
 	m.known[key] = "cycle"
 	m.depth++

@@ -62,12 +62,17 @@ func ProviderOf(resource *Block) string {
 	if resource.provider != "" {
 		return resource.provider
 	}
-	if named := resource.Attr("provider").Traversal(); named != "" {
-		named, _, _ = strings.Cut(named, "[")
+	if named := resource.Attr("provider").ProviderName(); named != "" {
 		return named
 	}
 	implied, _, _ := strings.Cut(resource.Address().Type, "_")
 	return implied
+}
+
+// ProviderName returns the provider configuration that an expression names, without OpenTofu's instance key.
+func (e *Expr) ProviderName() string {
+	name, _, _ := strings.Cut(e.Traversal(), "[")
+	return name
 }
 
 // ProviderSource returns the full source of the provider that the module knows by a local name, with or without an alias.

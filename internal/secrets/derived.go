@@ -81,6 +81,9 @@ func (f sensitiveFlow) reaches(module *config.Module, node hclsyntax.Expression)
 func (f sensitiveFlow) named(module *config.Module, expr *config.Expr) bool {
 	key := traceKey{module: module, expr: expr}
 	if _, known := f[key]; !known && expr != nil {
+		if len(f) > maxNarrowTraces {
+			return true // rather than follow a chain that could outgrow the stack
+		}
 		f[key] = false // ends a cycle
 		f[key] = f.reaches(module, expr.Syntax)
 	}

@@ -26,7 +26,7 @@ func (m *Mask) scanConfig() {
 		}
 		marked[block].add(r.hidden...)
 	}
-	t := &tracer{Mask: m, seen: map[traceKey]bool{}}
+	t := &tracer{Mask: m, traces: &traces{seen: map[traceKey]bool{}}}
 	for _, module := range m.config.Sorted() {
 		for _, block := range module.Blocks {
 			t.scanBlock(module, block, marked[block])
@@ -40,6 +40,7 @@ func (m *Mask) scanConfig() {
 			}
 		}
 	}
+	t.finish()
 	for file, literals := range m.literals {
 		slices.SortFunc(literals, func(a, b Literal) int { return a.Range.Start.Byte - b.Range.Start.Byte })
 		m.literals[file] = slices.CompactFunc(literals, func(a, b Literal) bool { return a.Range == b.Range })

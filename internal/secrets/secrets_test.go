@@ -170,3 +170,25 @@ resource "terraform_data" "a" { input = [sensitive(12345), "open-4"] }
 	assert.NotRegexp(t, "SECRET|12345", strings.Join(lines, "\n"))
 	assert.Equal(t, 4, strings.Count(strings.Join(lines, "\n"), "open-"))
 }
+
+func FuzzConfiguration(f *testing.F) {
+	for _, name := range []string{"secrets/config/main.tf", "tangle/config/a/main.tf", "tangle/config/c/main.tf.json", "syntax/config/extra.tf.json"} {
+		f.Add(plantest.Read(f, name), strings.HasSuffix(name, ".json"))
+	}
+	f.Fuzz(func(t *testing.T, source []byte, isJSON bool) {
+		plan := plantest.New("", plantest.Change(t, "null_resource.caller", "null", `{"triggers":{"dsn":"d"}}`, "triggers"))
+		plan.Version = "0.14.11" // the release that needs the most from its configuration
+		plan.Archive.Set(planfile.SourceModule{}.Member(map[bool]string{false: "a.tf", true: "a.tf.json"}[isJSON]), source)
+		mask, cfg := scan(t, plan)
+		if cfg == nil {
+			return
+		}
+		for _, file := range cfg.Files {
+			end := 0
+			for _, piece := range mask.Pieces(file, nil) {
+				require.True(t, end <= piece.Start && piece.Start <= piece.End && piece.End <= len(file.Content))
+				end = piece.End
+			}
+		}
+	})
+}

@@ -28,9 +28,14 @@ const (
 // A path narrows the search to a part of the value; in it, the name "" stands for every member.
 type tracer struct {
 	*Mask
-	seen      map[traceKey]bool
+	*traces
 	iterators []*config.Block // the dynamic blocks around the expression
 	owner     *config.Block
+}
+
+type traces struct {
+	seen  map[traceKey]bool
+	queue []func()
 }
 
 type traceKey struct {
@@ -40,16 +45,32 @@ type traceKey struct {
 	how    origin
 }
 
-// maxTracePath ends a cycle of references that grows the path on each round.
-const maxTracePath = 16
+const (
+	// maxTracePath ends a cycle of references that grows the path on each round.
+	maxTracePath = 16
+	// maxNarrowTraces ends paths that multiply at each step. Past it, whole values count as secret.
+	maxNarrowTraces = 100_000
+)
 
+// expr queues its work, since a chain of references can be longer than the stack is deep.
 func (t *tracer) expr(module *config.Module, expr *config.Expr, name string, at value.Path, how origin) {
-	at = at[:min(len(at), maxTracePath)]
-	key := traceKey{module, expr, at.String(), how}
-	if expr == nil || t.seen[key] {
-		return
+	if at = at[:min(len(at), maxTracePath)]; len(t.seen) > maxNarrowTraces {
+		at = nil
 	}
-	t.seen[key] = true
+	key := traceKey{module, expr, at.String(), how}
+	if expr != nil && !t.seen[key] {
+		inner := &tracer{Mask: t.Mask, traces: t.traces, iterators: slices.Clone(t.iterators), owner: t.owner}
+		t.seen[key], t.queue = true, append(t.queue, func() { inner.follow(module, expr, name, at, how) })
+	}
+}
+
+func (t *tracer) finish() {
+	for i := 0; i < len(t.queue); i++ {
+		t.queue[i]()
+	}
+}
+
+func (t *tracer) follow(module *config.Module, expr *config.Expr, name string, at value.Path, how origin) {
 	if expr.Syntax != nil {
 		t.syntax(module, expr.Syntax, name, at, how)
 		return

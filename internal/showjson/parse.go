@@ -3,6 +3,7 @@
 package showjson
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -22,6 +23,9 @@ const redactedKey = "planinspect_redacted"
 // documentDepth allows for the nesting of the document itself, which grows with that of modules.
 const documentDepth = 64
 
+// bytesPerElement allows four times the elements of a saved plan, since a document repeats each value about that often.
+const bytesPerElement = 32
+
 // parser checks all of a document, but leaves values as text until they are asked for.
 type parser struct {
 	*fastjson.Scanner
@@ -38,6 +42,9 @@ func Parse(data []byte, options planfile.Options) (*planfile.Plan, error) {
 	plan := &planfile.Plan{Document: data, Mode: planfile.NormalMode, Limits: options.Limits.OrDefault()}
 	p := &parser{Scanner: fastjson.Scan(fastjson.Text(data), plan.Limits.Depth+documentDepth), plan: plan, samples: map[schema.Ref]string{}}
 	plan.Schemas = &schema.Resolver{Catalogs: []schema.Catalog{options.Schemas}, Sample: p.sample}
+	if elements := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(`\n`)); int64(elements) > plan.Limits.Size/bytesPerElement {
+		return nil, &planfile.LimitError{Limit: "size", Max: plan.Limits.Size}
+	}
 	has, section := map[string]bool{}, ""
 	for section = range p.Object() {
 		has[section], p.subject = true, ""

@@ -77,8 +77,8 @@ func (t providerTable) addModule(module *config.Module, producer planfile.Produc
 	}
 	for name, child := range module.Children {
 		for inChild, passed := range module.Calls[name].Attr("providers").Fields() {
-			source := sourceOf(passed.Traversal())
-			t[providerKey(child, inChild)] = providerEntry{name: inChild, source: source, module: child.Address(), origin: t.originIn(module, passed.Traversal(), source)}
+			source := sourceOf(passed.ProviderName())
+			t[providerKey(child, inChild)] = providerEntry{name: inChild, source: source, module: child.Address(), origin: t.originIn(module, passed.ProviderName(), source)}
 		}
 		t.addModule(child, producer)
 	}

@@ -23,24 +23,25 @@ var (
 
 const refinedUnknown = 12 // the msgpack extension of an unknown with known bounds
 
-// FromMsgpack checks a value as a plan stores it, and returns a function that decodes it.
+// FromMsgpack checks a value as a plan stores it, and returns a function that decodes it. It also counts the members
+// at all depths, since each takes far more memory decoded than stored.
 // The type may be nil or out of date: it only settles what the encoding leaves open, such as whether
 // "0.1" is a number. The decoded value shares data, which must not change.
-func FromMsgpack(data []byte, maxDepth int) (func(*Type) Value, error) {
-	rest, err := checkMsgpack(data, maxDepth)
+func FromMsgpack(data []byte, maxDepth int) (decode func(*Type) Value, members int, err error) {
+	rest, err := checkMsgpack(data, maxDepth, &members)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if len(rest) > 0 {
-		return nil, errTrailing
+		return nil, 0, errTrailing
 	}
 	return func(t *Type) (v Value) {
 		decodeMsgpack(&v, data, t)
 		return v
-	}, nil
+	}, members, nil
 }
 
-func checkMsgpack(data []byte, depthLeft int) (rest []byte, err error) {
+func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err error) {
 	if len(data) == 0 {
 		return nil, errCutShort
 	}
@@ -78,13 +79,14 @@ func checkMsgpack(data []byte, depthLeft int) (rest []byte, err error) {
 		}
 		count = 1
 	}
+	*members += int(count)
 	for range count {
 		if kind == msgp.MapType {
 			if _, rest, err = readString(rest); err != nil {
 				return nil, errCutShort
 			}
 		}
-		if rest, err = checkMsgpack(rest, depthLeft-1); err != nil {
+		if rest, err = checkMsgpack(rest, depthLeft-1, members); err != nil {
 			return nil, err
 		}
 	}

@@ -46,7 +46,7 @@ func TestMsgpackAgreesWithCty(t *testing.T) {
 		want := drawValue(t, 3)
 		stored, err := ctymsgpack.Marshal(want, cty.DynamicPseudoType)
 		require.NoError(t, err)
-		decode, err := value.FromMsgpack(stored, 16)
+		decode, _, err := value.FromMsgpack(stored, 16)
 		require.NoError(t, err)
 		got := decode(nil)
 		back, err := ctymsgpack.Unmarshal(got.AppendMsgpack(nil, nil), cty.DynamicPseudoType)
@@ -61,7 +61,7 @@ func TestMsgpackAgreesWithCty(t *testing.T) {
 }
 
 func TestATypeOnlySettlesWhatTheBytesLeaveOpen(t *testing.T) {
-	decode, err := value.FromMsgpack([]byte("\xa30.1"), 1)
+	decode, _, err := value.FromMsgpack([]byte("\xa30.1"), 1)
 	require.NoError(t, err)
 	assert.Equal(t, `"0.1"`, decode(nil).String())
 	assert.Equal(t, `0.1`, decode(&value.Type{Kind: value.Number}).String())
@@ -74,7 +74,7 @@ func TestFloatsKeepTheirDigits(t *testing.T) {
 		for shift := 56; shift >= 0; shift -= 8 {
 			stored = append(stored, byte(math.Float64bits(f)>>shift))
 		}
-		decode, err := value.FromMsgpack(stored, 1)
+		decode, _, err := value.FromMsgpack(stored, 1)
 		require.NoError(t, err)
 		assert.Equal(t, want, string(decode(nil).AppendJSON(nil)))
 		assert.Equal(t, stored, decode(nil).AppendMsgpack(nil, nil))
@@ -86,21 +86,21 @@ func TestBadMsgpackIsRefused(t *testing.T) {
 		"empty": "", "a false count": "\xdd\xff\xff\xff\xff", "stray bytes": "\xc0\xc0", "a key that is no string": "\x81\x01\x01",
 		"NaN": "\xcb\x7f\xf8\x00\x00\x00\x00\x00\x01", "another extension": "\xd5\x07ab", "a bad type": "\x92\xc4\x01x\xc0", "bare binary": "\xc4\x01x",
 	} {
-		_, err := value.FromMsgpack([]byte(stored), 8)
+		_, _, err := value.FromMsgpack([]byte(stored), 8)
 		assert.Error(t, err, name)
 	}
-	_, err := value.FromMsgpack(append(bytes.Repeat([]byte{0x91}, 9), 0xc0), 8)
+	_, _, err := value.FromMsgpack(append(bytes.Repeat([]byte{0x91}, 9), 0xc0), 8)
 	assert.ErrorIs(t, err, value.ErrTooDeep)
 }
 
 func FuzzFromMsgpack(f *testing.F) {
 	f.Add([]byte("\x82\xa1a\x92\xc4\x08\"string\"\xa1x\xa1b\x93\xd4\x00\x00\xcd\x01\x00\xc7\x03\x0c\x81\x01\xc2"))
 	f.Fuzz(func(t *testing.T, stored []byte) {
-		if decode, err := value.FromMsgpack(stored, 32); err == nil {
+		if decode, _, err := value.FromMsgpack(stored, 32); err == nil {
 			v := decode(nil)
 			_, err := value.FromJSON(string(v.AppendJSON(nil)), nil, 33)
 			require.NoError(t, err)
-			_, err = value.FromMsgpack(v.AppendMsgpack(nil, nil), 64)
+			_, _, err = value.FromMsgpack(v.AppendMsgpack(nil, nil), 64)
 			require.NoError(t, err)
 		}
 	})

@@ -1,0 +1,8 @@
+resource "terraform_data" "x" {
+  lifecycle {
+    postcondition {
+      condition     = self.id != ""
+      error_message = "No."
+    }
+  }
+}
