@@ -83,6 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.completionCommand())
 	root.AddCommand(a.diffCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(), a.packCommand(), a.redactCommand())
 	root.SetHelpCommand(a.helpCommand())
+	a.finder.Commands = []string{"--version"}
 	for _, command := range root.Commands() {
 		a.finder.Commands = append(a.finder.Commands, command.Name())
 	}

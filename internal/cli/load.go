@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -27,10 +29,14 @@ func (a *app) readText(path string) ([]byte, error) {
 func (a *app) find(args []string) ([]input.Source, error) {
 	sources, notes, err := a.finder.Find(args)
 	a.tell(notes...)
-	for _, source := range sources {
-		a.inputs = append(a.inputs, source.Path)
-	}
-	return sources, err
+	// Overlapping arguments must not make up for a missing plan.
+	seen := map[string][]byte{}
+	return slices.DeleteFunc(sources, func(source input.Source) bool {
+		name, err := filepath.Abs(source.Name)
+		repeated := err == nil && bytes.Equal(seen[name], source.Data)
+		seen[name], a.inputs = source.Data, append(a.inputs, source.Path)
+		return repeated
+	}), err
 }
 
 func (a *app) loadOptions() (options loaded.Options, err error) {

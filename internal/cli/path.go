@@ -32,6 +32,10 @@ func (a *app) pathCommand() *cobra.Command {
 		Args: a.takes("PATH"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			context.OS = pathutil.OS(system)
+			if context.Dir == "" && context.OS != pathutil.Host() && !context.OS.IsAbs(args[0]) {
+				context.Dir = map[pathutil.OS]string{pathutil.Windows: `C:\`, pathutil.POSIX: "/"}[context.OS]
+				a.note("assumed-folder", "", "taking "+context.Dir+" as the working folder; --cwd gives another")
+			}
 			facts, err := explainPath(context, args[0])
 			if err != nil {
 				return &diag.Diagnostic{

@@ -164,6 +164,7 @@ func TestTheSetOfPlansMustBeTheRightOne(t *testing.T) {
 	assert.Contains(t, printed(t, "--expect", "3", "--max-age", "3d", root), "Total of 3 plans: 20 to add, 13 to change, 18 to destroy.")
 	assert.Contains(t, endsWith(t, 1, "--expect", "4", root).stdout.String(), "INCOMPLETE")
 	assert.Contains(t, endsWith(t, 1, "--max-age", "5m", root).stderr.String(), "old, and --max-age is 5m")
+	endsWith(t, 0, "--expect", "3", root, filepath.Join(root, "dev"))
 	assert.Equal(t, 3, plantest.Value(t, printed(t, "-json", root)).Len())
 
 	files[cache+"old.json"] = "drift/tf-1.15.5.json"
