@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/spf13/afero"
@@ -16,10 +17,10 @@ import (
 var version string
 
 func main() {
-	tuneHeap()
 	os.Exit(cli.Run(cli.Env{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Fs: afero.NewOsFs(), Getenv: os.Getenv, Now: time.Now, Signals: diag.Signals(), Version: ownVersion(),
+		BeforeLargeInput: sync.OnceFunc(prepareHeap),
 	}))
 }
 

@@ -28,6 +28,8 @@ type Env struct {
 	// Signals may be nil.
 	Signals <-chan os.Signal
 	Version string
+	// BeforeLargeInput, if set, is called before plans are decoded that will need much memory.
+	BeforeLargeInput func()
 }
 
 // app is one run of the program.

@@ -65,6 +65,7 @@ func (a *app) load(args []string) ([]*loaded.Plan, error) {
 	}
 	progress := a.startProgress()
 	sources, findErr := a.find(args)
+	a.announce(sources)
 	options.Progress = progress.expect(len(sources))
 	plans, openErr := loaded.OpenAll(sources, options)
 	progress.stop()
@@ -75,6 +76,17 @@ func (a *app) load(args []string) ([]*loaded.Plan, error) {
 		}
 	}
 	return plans, errors.Join(findErr, openErr, twinErr)
+}
+
+func (a *app) announce(sources []input.Source) {
+	const large = 100 << 10 // a plan unpacks to about 40 times its size
+	size := 0
+	for _, source := range sources {
+		size += len(source.Data)
+	}
+	if size >= large && a.BeforeLargeInput != nil {
+		a.BeforeLargeInput()
+	}
 }
 
 // loadSet is load for a command that goes on with the good plans. It reports the problems, which fails the run, and counts them.

@@ -2,6 +2,7 @@ package showjson
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"sync/atomic"
 
@@ -37,20 +38,36 @@ func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *s
 		return r.hidAny.Load(), err
 	}
 	// Saved plans take the same way as JSON input, so that there is one place where a secret could slip through.
-	inClear := bytes.NewBuffer(make([]byte, 0, expectedSize(plan)))
-	if err := Write(inClear, plan, cfg); err != nil {
+	// They take it a part at a time, which keeps most of the clear document out of memory.
+	var inClear bytes.Buffer
+	inClear.Grow(expectedPartSize(plan))
+	w := fastjson.NewWriter(&inClear)
+	parts, err := documentParts(w, plan, cfg)
+	if err != nil {
 		return false, err
 	}
-	err = r.run(out, fastjson.Text(inClear.Bytes()))
-	return r.hidAny.Load(), err
+	r.Writer, r.hidAny = fastjson.NewWriter(out), new(atomic.Bool)
+	r.Object(func() {
+		for _, part := range parts {
+			inClear.Reset()
+			w.Object(part)
+			err = errors.Join(err, w.Flush())
+			r.in = fastjson.Rescan(fastjson.Text(inClear.Bytes()))
+			r.members(r.section)
+			err = errors.Join(err, r.in.End())
+		}
+	})
+	return r.hidAny.Load(), errors.Join(err, r.Flush())
 }
 
-// expectedSize errs on the large side: pages that are never written cost nothing, and growing would double the memory.
-func expectedSize(plan *planfile.Plan) (size int64) {
+// expectedPartSize spares the buffer from growing, which would double its memory. The changes are the largest part.
+func expectedPartSize(plan *planfile.Plan) int {
 	for _, member := range plan.Archive.Members() {
-		size += 2 * member.Size
+		if member.Name == planfile.PlanMember {
+			return int(member.Size) * 3
+		}
 	}
-	return size
+	return 0
 }
 
 // WriteRedacted writes a plan that was read from JSON with the filter's stand-ins, and marks it as redacted.
@@ -76,7 +93,7 @@ func (r *rewriter) run(out io.Writer, document string) error {
 	if r.mask == nil {
 		r.copy()
 	} else {
-		r.document()
+		r.objectThen(r.section, func() { r.OptionalBool(redactedKey, r.redacts && !r.plan.Redacted) })
 	}
 	if err := r.in.End(); err != nil {
 		return config.Fault(r.plan.Limits, "", "", err)
@@ -115,12 +132,16 @@ func (r *rewriter) objectThen(member func(key string), more func()) {
 		return
 	}
 	r.Object(func() {
-		for key := range r.in.Object() {
-			r.Key(r.text(key))
-			member(key)
-		}
+		r.members(member)
 		more()
 	})
+}
+
+func (r *rewriter) members(member func(key string)) {
+	for key := range r.in.Object() {
+		r.Key(r.text(key))
+		member(key)
+	}
 }
 
 func (r *rewriter) array(item func()) {

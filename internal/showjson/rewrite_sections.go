@@ -11,50 +11,54 @@ import (
 // identify looks ahead for the address of the next entry.
 func (r *rewriter) identify(module string) (planfile.Address, planfile.Provider) {
 	id := identification{address: planfile.Address{Module: module}}
-	r.peek(func(p *parser, key string) {
-		if !id.read(p, key) {
-			p.Skip()
+	ahead := *r.in
+	p := &parser{Scanner: &ahead}
+	for key := range ahead.Object() {
+		if id.read(p, key) {
+			continue
 		}
-	})
+		if id.text != "" && id.provider.Source != "" && r.plan.Since("0.13") { // the rest is long, and adds nothing to a full address
+			break
+		}
+		p.Skip()
+	}
 	address := id.resolve(&parser{Scanner: fastjson.Rescan("")})
 	return address, id.provider
 }
 
-func (r *rewriter) document() {
-	r.objectThen(func(key string) {
-		switch key {
-		case "variables":
-			r.object(func(name string) {
-				r.only("value", func() { r.value(func(v value.Value) value.Value { return r.mask.Variable(name, v) }) })
-			})
-		case "planned_values":
-			r.values()
-		case "prior_state":
-			r.only("values", r.values)
-		case "resource_changes", "resource_drift":
-			r.entries((*rewriter).resourceChange)
-		case "deferred_changes":
-			r.array(func() { r.only("resource_change", r.resourceChange) })
-		case "action_invocations":
-			r.array(r.invocation)
-		case "deferred_action_invocations":
-			r.array(func() { r.only("action_invocation", r.invocation) })
-		case "output_changes":
-			r.object(func(name string) { r.change(r.outputMarker(name), r.mask.Value) })
-		case "configuration":
-			r.configuration()
-		case "checks":
-			r.array(func() {
-				r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
-			})
-		case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey:
-			r.copy()
-		default:
-			r.value(func(v value.Value) value.Value {
-				return r.mask.Settings(value.NewMapping(value.Object, value.Member{Name: key, Value: v})).Get(key)
-			})
-		}
-	}, func() { r.OptionalBool(redactedKey, r.redacts && !r.plan.Redacted) })
+func (r *rewriter) section(key string) {
+	switch key {
+	case "variables":
+		r.object(func(name string) {
+			r.only("value", func() { r.value(func(v value.Value) value.Value { return r.mask.Variable(name, v) }) })
+		})
+	case "planned_values":
+		r.values()
+	case "prior_state":
+		r.only("values", r.values)
+	case "resource_changes", "resource_drift":
+		r.entries((*rewriter).resourceChange)
+	case "deferred_changes":
+		r.array(func() { r.only("resource_change", r.resourceChange) })
+	case "action_invocations":
+		r.array(r.invocation)
+	case "deferred_action_invocations":
+		r.array(func() { r.only("action_invocation", r.invocation) })
+	case "output_changes":
+		r.object(func(name string) { r.change(r.outputMarker(name), r.mask.Value) })
+	case "configuration":
+		r.configuration()
+	case "checks":
+		r.array(func() {
+			r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
+		})
+	case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey:
+		r.copy()
+	default:
+		r.value(func(v value.Value) value.Value {
+			return r.mask.Settings(value.NewMapping(value.Object, value.Member{Name: key, Value: v})).Get(key)
+		})
+	}
 }
 
 type marker = func(value.Value) value.Value

@@ -27,11 +27,26 @@ func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
 	if plan.Document != nil {
 		return (&rewriter{plan: plan, filter: keepAll{}}).run(out, fastjson.Text(plan.Document))
 	}
-	state, err := plan.State()
+	w := fastjson.NewWriter(out)
+	parts, err := documentParts(w, plan, cfg)
 	if err != nil {
 		return err
 	}
-	w := writer{fastjson.NewWriter(out), plan, map[schema.Ref]int64{}}
+	w.Object(func() {
+		for _, part := range parts {
+			part()
+		}
+	})
+	return w.Flush()
+}
+
+// documentParts returns functions that each write some members of a saved plan's document to out, in order.
+func documentParts(out *fastjson.Writer, plan *planfile.Plan, cfg *config.Config) ([]func(), error) {
+	state, err := plan.State()
+	if err != nil {
+		return nil, err
+	}
+	w := writer{out, plan, map[schema.Ref]int64{}}
 	for _, instance := range state.Instances {
 		if ref := instance.Address.SchemaRef(instance.Provider); instance.DeposedKey == "" {
 			w.versions[ref] = max(w.versions[ref], instance.SchemaVersion)
@@ -40,19 +55,22 @@ func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
 			}
 		}
 	}
-	w.Object(func() {
-		w.Key("format_version").String("1.2")
-		w.Key("terraform_version").String(plan.Version)
-		w.variables(config.RootVariables(plan, cfg))
-		w.Key("planned_values").Object(w.plannedValues)
-		w.changes()
-		w.priorState(state)
-		w.Key("configuration").Object(func() { w.configuration(cfg) })
-		w.relevantAttributes()
-		w.checks(plan.Checks)
-		w.status()
-	})
-	return w.Flush()
+	return []func(){
+		func() {
+			w.Key("format_version").String("1.2")
+			w.Key("terraform_version").String(plan.Version)
+			w.variables(config.RootVariables(plan, cfg))
+			w.Key("planned_values").Object(w.plannedValues)
+		},
+		w.changes,
+		func() {
+			w.priorState(state)
+			w.Key("configuration").Object(func() { w.configuration(cfg) })
+			w.relevantAttributes()
+			w.checks(plan.Checks)
+			w.status()
+		},
+	}, nil
 }
 
 // manyObjects is fastjson.OptionalObjects for the long lists, which it writes in parallel.
