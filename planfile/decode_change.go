@@ -63,9 +63,13 @@ func keyStep(key value.Value) (value.Step, bool) {
 }
 
 func (d *decoder) provider(text string) Provider {
-	provider, err := parseProvider(text)
-	if err != nil {
-		d.fail(err)
+	provider, known := d.providers[text]
+	if !known {
+		var err error
+		if provider, err = parseProvider(text); err != nil {
+			d.fail(err)
+		}
+		d.providers[text] = provider
 	}
 	return provider
 }
@@ -74,6 +78,14 @@ func (d *decoder) address(text string) Address {
 	address, err := ParseAddress(text)
 	if err != nil {
 		d.fail(err)
+	}
+	// Equal names then are one string, which compares without a trip to wherever in the file it stood.
+	for _, name := range []*string{&address.Type, &address.Name} {
+		if first, known := d.names[*name]; known {
+			*name = first
+		} else {
+			d.names[*name] = *name
+		}
 	}
 	return address
 }
@@ -244,9 +256,6 @@ func (d *decoder) importing(message []byte) *Import {
 }
 
 func (d *decoder) keepSample(ref schema.Ref, decode storedValue) {
-	if d.samples == nil {
-		d.samples = map[schema.Ref]storedValue{}
-	}
 	if decode != nil && len(d.plan.Locks) == 0 {
 		d.samples[ref] = decode
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -38,6 +39,7 @@ func (p *Plan) readVersion() error {
 // decodePlan fills p, keeping the order of the file.
 func (d *decoder) decodePlan(message []byte, p *Plan) error {
 	const perEntry = 8
+	d.providers, d.names, d.samples = map[string]Provider{}, map[string]string{}, map[schema.Ref]storedValue{}
 	p.Mode, d.elements = NormalMode, textElements(message)
 	for f := range d.fields(message) {
 		d.elements += perEntry

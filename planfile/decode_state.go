@@ -15,18 +15,26 @@ import (
 // stateDepth is how deep a state's own structure is above its values.
 const stateDepth = 8
 
+// bytesPerStateElement spares ordinary states a count of their elements. The densest JSON has twice as many, which memory bears.
+const bytesPerStateElement = 4
+
 // stateDecoder checks all of a state, but leaves attributes as text until they are asked for.
 type stateDecoder struct {
 	*fastjson.Scanner
-	plan *Plan
+	plan  *Plan
+	state *State
+	// twin holds the attributes in the other state, which most of these repeat.
+	twin []string
 }
 
-func (p *Plan) decodeState(member string, data []byte) (*State, error) {
-	if err := p.Limits.checkElements(bytes.Count(data, []byte(","))); err != nil {
-		return nil, &FormatError{Member: member, Err: err}
+func (p *Plan) decodeState(member string, data []byte, twin []string) (*State, error) {
+	if int64(len(data))/bytesPerStateElement > p.Limits.Size/bytesPerElement {
+		if err := p.Limits.checkElements(bytes.Count(data, []byte(","))); err != nil {
+			return nil, &FormatError{Member: member, Err: err}
+		}
 	}
-	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p}
 	state, format := &State{}, ""
+	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p, state, twin}
 	for key := range d.Object() {
 		switch key {
 		case "version":
@@ -162,7 +170,7 @@ func (d stateDecoder) instance() *Instance {
 		case "schema_version":
 			instance.SchemaVersion = d.int()
 		case "attributes", "attributes_flat":
-			text := d.Skip()
+			text := d.attributes()
 			instance.Flat = key == "attributes_flat"
 			instance.Attributes.Decode = func() value.Value { return checked(text, p.Schema(instance.Provider, instance.Address).Block.Type()) }
 		case "sensitive_attributes":
@@ -190,6 +198,15 @@ func (d stateDecoder) instance() *Instance {
 		}
 	}
 	return instance
+}
+
+func (d stateDecoder) attributes() (text string) {
+	if i := len(d.state.stored); i < len(d.twin) {
+		text = d.twin[i]
+	}
+	text = d.SkipLike(text)
+	d.state.stored = append(d.state.stored, text)
+	return text
 }
 
 func (d stateDecoder) path() value.Path {

@@ -17,6 +17,8 @@ type State struct {
 	// Instances are in the order of the file. See [State.Sorted].
 	Instances []*Instance
 	Checks    []Check
+
+	stored []string // the attributes of each object as JSON, in the order of the file
 }
 
 // StateOutput is the stored value of a root output.
@@ -106,6 +108,12 @@ func (p *Plan) stateLoader(member string) func() (*State, error) {
 		if err != nil {
 			return nil, &FormatError{Member: member, Err: err}
 		}
-		return p.decodeState(member, data)
+		twin := &State{}
+		if member == PreviousStateMember && p.state.load != nil {
+			if state, err := p.state.load(); err == nil {
+				twin = state
+			}
+		}
+		return p.decodeState(member, data, twin.stored)
 	})
 }

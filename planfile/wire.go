@@ -30,6 +30,8 @@ type decoder struct {
 	err           error
 	subject       string // what is being read, for the error
 	unknownFields int
+	providers     map[string]Provider
+	names         map[string]string
 	elements      int
 	samples       map[schema.Ref]func(*value.Type) value.Value
 }

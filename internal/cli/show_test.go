@@ -237,3 +237,23 @@ func TestReferencesThatMultiplyEnd(t *testing.T) {
 	plan := plantest.Save(t, plantest.New(source))
 	assert.NotContains(t, membersOf(t, printed(t, "redact", plan, "-o", "-"))["tfconfig/m-/main.tf"], "CANARY")
 }
+
+func TestALargePlanComesOutWholeInOrderAndMasked(t *testing.T) {
+	path := plantest.Large("aws-1000.plan")
+	plan, err := planfile.Open(afero.NewOsFs(), path, planfile.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, len(plan.Changes), plantest.Value(t, printed(t, "-json", path)).Get("resource_changes").Len())
+	masked := printed(t, "--format", "json", path)
+	assert.Equal(t, len(plan.Changes), plantest.Value(t, masked).Get("resource_changes").Len())
+	assert.NotContains(t, masked, "CANARY")
+
+	var changes []*planfile.ResourceChange
+	for i := range 3000 {
+		changes = append(changes, plantest.Change(t, fmt.Sprintf("null_resource.a[%d]", i), "{}", "null"))
+	}
+	shown := headings.FindAllStringSubmatch(printed(t, plantest.Save(t, plantest.New("", changes...))), -1)
+	require.Len(t, shown, len(changes))
+	for i, change := range changes {
+		require.Equal(t, change.Address.String(), shown[i][1])
+	}
+}

@@ -23,7 +23,11 @@ func (c *comparer) mappings(before, after value.Value, at place) []Node {
 	var nodes, blocks []Node
 	var foldedMembers, foldedBlocks int
 	eachMember(before, after, func(name string, old, now *value.Value) {
-		below := at.member(name)
+		same := old != nil && now != nil && Identical(*old, *now)
+		var below place
+		if !same || len(at.forces) > 0 || !now.Kind().IsPrimitive() && now.Kind() != value.Null { // no other needs its schema
+			below = at.member(name)
+		}
 		switch {
 		case old == nil:
 			nodes = append(nodes, c.whole(Added, label(after, name), *now, below))
@@ -33,11 +37,11 @@ func (c *comparer) mappings(before, after value.Value, at place) []Node {
 				node.New = "null"
 			}
 			nodes = append(nodes, node)
-		case !Identical(*old, *now) && below.isBlock:
+		case !same && below.isBlock:
 			for _, node := range c.member(nil, name, *old, *now, below) {
 				blocks = append(blocks, asBlocks(node)...)
 			}
-		case !Identical(*old, *now):
+		case !same:
 			nodes = c.member(nodes, label(after, name), *old, *now, below)
 		case now.Kind() == value.Null && len(below.forces) == 0:
 		case below.isBlock && !c.all && len(below.forces) == 0:

@@ -59,16 +59,13 @@ func (c *comparer) wholeString(op Op, name, text string) Node {
 }
 
 func (c *comparer) strings(name, before, after string) Node {
-	unseen := unseenInText(before, after)
 	node := Node{Name: name, Op: Edited}
-	if unseen&^JSONLayout != 0 || unseen == 0 {
-		oldDocument, oldOK := parseJSON(before)
-		newDocument, newOK := parseJSON(after)
-		if oldOK && newOK && !oldDocument.Equal(newDocument) {
-			node.Form, node.Children = JSON, c.pair(nil, "", c.mask.Value(oldDocument), c.mask.Value(newDocument), place{})
-			return node
-		}
+	oldDocument, oldOK := parseJSON(before)
+	if newDocument, newOK := parseJSON(after); oldOK && newOK && !oldDocument.Equal(newDocument) {
+		node.Form, node.Children = JSON, c.pair(nil, "", c.mask.Value(oldDocument), c.mask.Value(newDocument), place{})
+		return node
 	}
+	unseen := unseenInText(before, after)
 	c.visible, node.Note = c.visible || unseen == 0, unseen.String()
 	show := quote
 	if unseen&(LookAlike|HiddenCharacters) != 0 {

@@ -88,3 +88,13 @@ func TestAPanicInAParallelItemIsAnError(t *testing.T) {
 	w.Array(func() { w.ParallelItems(100, func(*fastjson.Writer, int) { panic("broken") }) })
 	assert.Error(t, w.Flush())
 }
+
+func TestSkipLikeTrustsOnlyTheVeryObject(t *testing.T) {
+	s := fastjson.Rescan(`[ {"a":1}, {"a":12}, 12, {"a":1]`)
+	var skipped []string
+	for i := range s.Array() {
+		skipped = append(skipped, s.SkipLike([]string{`{"a":1}`, `{"a":1}`, `1`, `{"a":1}`}[i]))
+	}
+	assert.Equal(t, []string{`{"a":1}`, `{"a":12}`, `12`, ``}, skipped)
+	assert.Error(t, s.End())
+}

@@ -204,6 +204,15 @@ func (s *Scanner) next(closer byte) (more bool) {
 	return false
 }
 
+// SkipLike is Skip, but many times faster if the next value is the very object that an earlier Skip returned.
+func (s *Scanner) SkipLike(object string) string {
+	if s.Peek() != '{' || object == "" || !strings.HasPrefix(s.text[s.pos:], object) {
+		return s.Skip()
+	}
+	s.pos += len(object)
+	return object
+}
+
 // Skip checks the next value and returns its text.
 func (s *Scanner) Skip() string {
 	s.Peek()

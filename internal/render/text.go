@@ -2,10 +2,15 @@ package render
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"io"
+	"runtime"
+	"slices"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/parallel"
 )
 
 // Options are what a format needs besides the plans.
@@ -23,6 +28,7 @@ type terminal struct {
 	colors palette
 	// wrote is whether the current section has begun, and so whether a paragraph needs a blank line before it.
 	wrote bool
+	err   error
 }
 
 func newTerminal(w io.Writer, color bool) *terminal {
@@ -74,7 +80,7 @@ func sections(w io.Writer, reports []Report, options Options, draw func(*termina
 	if several {
 		t.paragraph(bold, overall(reports, options.Problems))
 	}
-	return t.Flush()
+	return cmp.Or(t.err, t.Flush())
 }
 
 // Text draws plans as `terraform show` does.
@@ -105,15 +111,31 @@ func (t *terminal) resources(title string, resources []diff.Resource, headingOf 
 	if len(resources) > 0 {
 		t.paragraph("", title)
 	}
-	for i := range resources {
-		r, color := &resources[i], bold
-		if r.Verb <= diff.Replace {
-			color += ";" + red
+	const perChunk = 256
+	chunks := slices.Collect(slices.Chunk(resources, perChunk))
+	for round := range slices.Chunk(chunks, 4*runtime.GOMAXPROCS(0)) {
+		drawn := make([]bytes.Buffer, len(round))
+		t.err = cmp.Or(t.err, parallel.Each(len(round), func(k int) error {
+			part := &terminal{Writer: bufio.NewWriter(&drawn[k]), colors: t.colors, wrote: true}
+			for i := range round[k] {
+				part.resource(&round[k][i], headingOf(&round[k][i]))
+			}
+			return part.Flush()
+		}))
+		for k := range drawn {
+			_, _ = t.Write(drawn[k].Bytes())
 		}
-		t.paragraph(color, "  # "+headingOf(r))
-		for _, remark := range remarks(r) {
-			t.say("", "  # ("+remark+")")
-		}
-		resourceLines(r, t.line)
 	}
+}
+
+func (t *terminal) resource(r *diff.Resource, heading string) {
+	color := bold
+	if r.Verb <= diff.Replace {
+		color += ";" + red
+	}
+	t.paragraph(color, "  # "+heading)
+	for _, remark := range remarks(r) {
+		t.say("", "  # ("+remark+")")
+	}
+	resourceLines(r, t.line)
 }

@@ -31,7 +31,7 @@ func eachView(plan *planfile.Plan, states []*planfile.State, visit func(planfile
 	for _, changes := range [][]*planfile.ResourceChange{plan.Changes, plan.Drift, plan.Deferred} {
 		for _, change := range changes {
 			visit(change.Address, change.Provider, &change.Before)
-			if change.Action != planfile.NoOp || len(change.After.Sensitive) > 0 {
+			if change.Action != planfile.NoOp || !slices.EqualFunc(change.Before.Sensitive, change.After.Sensitive, slices.Equal) {
 				visit(change.Address, change.Provider, &change.After)
 			}
 		}

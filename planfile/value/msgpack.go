@@ -86,11 +86,27 @@ func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err er
 				return nil, errCutShort
 			}
 		}
+		if size := smallSize(rest); size > 0 {
+			rest = rest[size:]
+			continue
+		}
 		if rest, err = checkMsgpack(rest, depthLeft-1, members); err != nil {
 			return nil, err
 		}
 	}
 	return rest, nil
+}
+
+// smallSize returns the size of a short string, a null or a bool, which most values are, and otherwise 0.
+func smallSize(data []byte) int {
+	switch {
+	case len(data) == 0:
+	case data[0]&0xe0 == 0xa0 && int(data[0]&0x1f) < len(data):
+		return 1 + int(data[0]&0x1f)
+	case data[0] == 0xc0 || data[0] == 0xc2 || data[0] == 0xc3:
+		return 1
+	}
+	return 0
 }
 
 // decodeMsgpack reads a value that checkMsgpack has passed, so no read can fail.
