@@ -257,3 +257,9 @@ func TestALargePlanComesOutWholeInOrderAndMasked(t *testing.T) {
 		require.Equal(t, change.Address.String(), shown[i][1])
 	}
 }
+
+func TestAFilterAlsoChoosesAReportsFindings(t *testing.T) {
+	plan := plantest.Path("aws-stack/tf-1.15.5.plan")
+	assert.Contains(t, printed(t, "--format", "markdown", "--address", "aws_dynamodb_table.orders", plan), "data-loss")
+	assert.NotContains(t, printed(t, "--format", "markdown", "--address", "aws_vpc.main", plan), "data-loss")
+}

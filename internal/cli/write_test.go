@@ -149,3 +149,9 @@ func TestEncryptedPlans(t *testing.T) {
 	c := (&call{env: map[string]string{"PLANINSPECT_PASSPHRASE": "correct horse battery staple"}}).run(plan)
 	assert.Contains(t, c.stdout.String(), "terraform_data.a")
 }
+
+func TestARedactedPlanCanBeRedactedFurther(t *testing.T) {
+	safe := filepath.Join(t.TempDir(), "safe.plan")
+	endsWith(t, 0, "redact", plantest.Path("secrets/tf-1.15.5.plan"), "-o", safe)
+	assert.NotContains(t, membersOf(t, printed(t, "redact", "--all-strings", safe, "-o", "-"))["tfplan"], "api.example.test")
+}

@@ -23,9 +23,6 @@ func newPlaceholders(mask *secrets.Mask, allStrings bool) *placeholders {
 	return &placeholders{mask: mask, allStrings: allStrings, numbers: map[string]int{}}
 }
 
-// firstNumber makes a numeric placeholder stand out, and still fit 32 bits.
-const firstNumber = 999_000_000
-
 // of returns the stand-in for a text. Text that could be converted to a number or a bool still can be.
 func (p *placeholders) of(text string) string {
 	switch text {
@@ -41,9 +38,9 @@ func (p *placeholders) of(text string) string {
 		p.numbers[text] = len(p.numbers) + 1
 	}
 	if fastjson.IsNumber(text) || text == "+Inf" || text == "-Inf" {
-		return strconv.Itoa(firstNumber + p.numbers[text])
+		return strconv.Itoa(secrets.PlaceholderBase + p.numbers[text])
 	}
-	return "redacted-" + strconv.Itoa(p.numbers[text])
+	return secrets.PlaceholderPrefix + strconv.Itoa(p.numbers[text])
 }
 
 // Text replaces the secrets within an address or a name.

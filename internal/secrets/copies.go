@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -72,6 +73,18 @@ func appendDistinctive(learned []string, name, text string, isVariable bool) []s
 		})
 	}
 	return append(learned, text)
+}
+
+// The placeholders of a redacted plan count up from these. The number stands out, and still fits 32 bits.
+const (
+	PlaceholderPrefix = "redacted-"
+	PlaceholderBase   = 999_000_000
+)
+
+func isRedactedPlaceholder(text string) bool {
+	digits, isText := strings.CutPrefix(text, PlaceholderPrefix)
+	n, err := strconv.ParseInt(digits, 10, 32)
+	return err == nil && (isText || n > PlaceholderBase)
 }
 
 // withEncodings adds the spellings that a secret takes inside JSON, a URL or base64.

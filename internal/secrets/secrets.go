@@ -69,6 +69,9 @@ func Scan(plan *planfile.Plan, cfg *config.Config) (*Mask, error) {
 	for _, call := range plan.Invocations {
 		m.learn(m.Invocation(call), "", false)
 	}
+	if plan.Redacted { // a placeholder is no secret, and "redacted-1" is a part of many others
+		m.learned = slices.DeleteFunc(m.learned, isRedactedPlaceholder)
+	}
 	m.matcher = newMatcher(withEncodings(m.learned))
 	return m, nil
 }
