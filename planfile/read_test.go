@@ -103,16 +103,16 @@ func TestOldDriftComesFromTheStates(t *testing.T) {
 func TestCollidingFields(t *testing.T) {
 	object := storedValue("\x80")
 	terraform := mustParse(t, withFields(t, "no-changes/tf-1.15.5",
-		nested(22, nested(1, "hash")), nested(28, "session"),
+		nested(22, nested(1, "hash")), nested(28, "otp"),
 		nested(3, storedChange("acme_a.swap", varint(1, 9), object, object, nested(5, varint(2, 1))))))
-	assert.Equal(t, []string{"session"}, terraform.EphemeralVariables)
+	assert.Equal(t, []string{"otp"}, terraform.EphemeralVariables)
 	assert.Equal(t, planfile.CreateThenForget, changeAt(t, terraform, "acme_a.swap").Action)
 	assert.True(t, changeAt(t, terraform, "acme_a.swap").Import.Unknown)
 
-	tofu := mustParse(t, withFields(t, "no-changes/tofu-1.11.5", nested(22, "session"),
+	tofu := mustParse(t, withFields(t, "no-changes/tofu-1.11.5", nested(22, "otp"),
 		nested(3, storedChange("ephemeral.acme_a.open", varint(1, 9))),
 		nested(3, storedChange("acme_a.adopt", object, nested(5, storedValue("\x81\xa1k\x01"))))))
-	assert.Equal(t, []string{"session"}, tofu.EphemeralVariables)
+	assert.Equal(t, []string{"otp"}, tofu.EphemeralVariables)
 	assert.False(t, changeAt(t, tofu, "ephemeral.acme_a.open").IsChange())
 	assert.Equal(t, "{k = 1}", changeAt(t, tofu, "acme_a.adopt").Import.Identity.String())
 

@@ -150,7 +150,7 @@ func (a *app) checkSet(plans []*loaded.Plan) (err error) {
 func (a *app) warnOfMasking(plans ...*loaded.Plan) {
 	var said []string
 	for _, plan := range plans {
-		if plan.ConfigErr != nil && plan.Mask != nil {
+		if plan.ConfigErr != nil && plan.Mask != nil && (!plan.Input.IsJSON || len(plan.Variables) > 0) {
 			a.warn("config-unreadable", plan.Input.Name, plan.Mask.Text(secrets.UnreadableConfig(plan.ConfigErr)))
 		}
 		for _, warning := range plan.Mask.Warnings() {

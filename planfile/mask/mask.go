@@ -33,27 +33,28 @@ func New(plan *planfile.Plan) (*Mask, error) {
 
 // Change returns both sides of a change to a resource.
 func (m *Mask) Change(change *planfile.ResourceChange) (before, after value.Value) {
-	return m.secrets.Change(change)
+	before, after = m.secrets.Change(change)
+	return inherited(before), inherited(after)
 }
 
 // Output returns both sides of a change to an output.
 func (m *Mask) Output(change *planfile.OutputChange) (before, after value.Value) {
-	return m.secrets.Output(change.Name, change.Before.Get()), m.secrets.Output(change.Name, change.After.Get())
+	return inherited(m.secrets.Output(change.Name, change.Before.Get())), inherited(m.secrets.Output(change.Name, change.After.Get()))
 }
 
 // Instance returns the attributes of an object in a state.
 func (m *Mask) Instance(instance *planfile.Instance) value.Value {
-	return m.secrets.Resource(instance.Address, instance.Provider, instance.Attributes.Get())
+	return inherited(m.secrets.Resource(instance.Address, instance.Provider, instance.Attributes.Get()))
 }
 
 // Variable returns the value of a variable.
 func (m *Mask) Variable(variable planfile.Variable) value.Value {
-	return m.secrets.Variable(variable.Name, variable.Value)
+	return inherited(m.secrets.Variable(variable.Name, variable.Value))
 }
 
 // Backend returns the settings of a backend.
 func (m *Mask) Backend(backend planfile.Backend) value.Value {
-	return m.secrets.Settings(backend.Config)
+	return inherited(m.secrets.Settings(backend.Config))
 }
 
 // Text cuts the plan's secrets out of any text, such as an address or a check's message.
@@ -61,3 +62,13 @@ func (m *Mask) Text(text string) string { return m.secrets.Text(text) }
 
 // Warnings says where masking was a guess. Call it after the values have been masked.
 func (m *Mask) Warnings() []string { return append(m.secrets.Warnings(), m.warnings...) }
+
+// inherited marks all that is below a mark too, so that a caller who walks the members cannot step past it.
+func inherited(v value.Value) value.Value {
+	return v.Rewrite(func(_ value.Step, member value.Value) value.Value {
+		if v.IsSensitive() {
+			member = member.Mark()
+		}
+		return inherited(member)
+	})
+}

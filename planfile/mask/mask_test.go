@@ -34,3 +34,11 @@ func TestUnreadableConfigurationIsAWarning(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, secrets.Warnings()[0], "every variable counts as sensitive")
 }
+
+func TestTheMembersOfASecretAreMarkedToo(t *testing.T) {
+	plan := plantest.New("", plantest.Change(t, "terraform_data.a", "null", `{"input":[["CANARY"]]}`, "input"))
+	secrets, err := mask.New(plan)
+	require.NoError(t, err)
+	_, after := secrets.Change(plan.Changes[0])
+	assert.True(t, after.Get("input").Members()[0].Value.Members()[0].Value.IsSensitive())
+}
