@@ -2,6 +2,7 @@ package planfile
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -108,30 +109,38 @@ func SortChanges(changes []*ResourceChange) {
 	sortByAddress(changes, func(c *ResourceChange) (*Address, string) { return &c.Address, c.DeposedKey })
 }
 
+// sortByAddress sorts the few resources by name, and then the many instances of each by key.
 func sortByAddress[T any](items []T, identify func(T) (address *Address, deposedKey string)) {
-	steps := map[string][]ModuleStep{}
-	for _, item := range items {
-		if address, _ := identify(item); steps[address.Module] == nil {
-			steps[address.Module] = address.ModuleSteps()
-		}
+	type resource struct {
+		Address
+		steps []ModuleStep
+		items []T
 	}
-	slices.SortFunc(items, func(first, second T) int {
-		a, deposedA := identify(first)
-		b, deposedB := identify(second)
-		switch {
-		case a.Module != b.Module:
-			return compareModules(steps[a.Module], steps[b.Module])
-		case a.Mode != b.Mode:
-			return cmp.Compare(a.Mode, b.Mode)
-		case a.Type != b.Type:
-			return strings.Compare(a.Type, b.Type)
-		case a.Name != b.Name:
-			return strings.Compare(a.Name, b.Name)
-		case a.Key != b.Key:
-			return a.Key.compare(b.Key)
+	byAddress := map[Address]*resource{}
+	for _, item := range items {
+		instance, _ := identify(item)
+		address := Address{Module: instance.Module, Mode: instance.Mode, Type: instance.Type, Name: instance.Name}
+		r := byAddress[address]
+		if r == nil {
+			r = &resource{Address: address, steps: address.ModuleSteps()}
+			byAddress[address] = r
 		}
-		return strings.Compare(deposedA, deposedB)
-	})
+		r.items = append(r.items, item)
+	}
+	items = items[:0]
+	for _, r := range slices.SortedFunc(maps.Values(byAddress), func(a, b *resource) int {
+		return cmp.Or(compareModules(a.steps, b.steps), cmp.Compare(a.Mode, b.Mode), strings.Compare(a.Type, b.Type), strings.Compare(a.Name, b.Name))
+	}) {
+		slices.SortFunc(r.items, func(first, second T) int {
+			a, deposedA := identify(first)
+			b, deposedB := identify(second)
+			if a.Key.Int != b.Key.Int && a.Key.Kind == b.Key.Kind {
+				return cmp.Compare(a.Key.Int, b.Key.Int)
+			}
+			return cmp.Or(a.Key.compare(b.Key), strings.Compare(deposedA, deposedB))
+		})
+		items = append(items, r.items...)
+	}
 }
 
 func compareModules(a, b []ModuleStep) int {

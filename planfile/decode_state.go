@@ -23,11 +23,11 @@ type stateDecoder struct {
 	*fastjson.Scanner
 	plan  *Plan
 	state *State
-	// twin holds the attributes in the other state, which most of these repeat.
-	twin []string
+	// twin holds the objects of the other state, which most of these repeat.
+	twin []storedInstance
 }
 
-func (p *Plan) decodeState(member string, data []byte, twin []string) (*State, error) {
+func (p *Plan) decodeState(member string, data []byte, twin []storedInstance) (*State, error) {
 	if int64(len(data))/bytesPerStateElement > p.Limits.Size/bytesPerElement {
 		if err := p.Limits.checkElements(bytes.Count(data, []byte(","))); err != nil {
 			return nil, &FormatError{Member: member, Err: err}
@@ -138,17 +138,35 @@ func (d stateDecoder) resource(instances []*Instance) []*Instance {
 			provider = d.provider()
 		case "instances":
 			for range d.Array() {
-				instances = append(instances, d.instance())
+				instances = append(instances, d.sharedOrNew(address, provider))
 			}
 		default:
 			d.Skip()
 		}
 	}
 	for _, instance := range instances[first:] {
-		address.Key = instance.Address.Key
-		instance.Address, instance.Provider = address, cmp.Or(instance.Provider, provider)
+		if address.Key = instance.Address.Key; instance.Address.Type == "" {
+			instance.Address, instance.Provider = address, cmp.Or(instance.Provider, provider)
+		} else if instance.Address != address { // shared, before the resource named itself otherwise
+			d.Fail("a resource with one address")
+		}
 	}
 	return instances
+}
+
+// sharedOrNew reads an object of a resource, unless the other state has the very same one in the same place.
+func (d stateDecoder) sharedOrNew(resource Address, provider Provider) *Instance {
+	var next storedInstance
+	if i := len(d.state.stored); i < len(d.twin) {
+		next, resource.Key = d.twin[i], d.twin[i].Address.Key
+	}
+	if next.Instance == nil || resource.Type == "" || next.Address != resource || next.Provider != provider || !d.SkipIf(next.text) {
+		var fresh *Instance
+		text := d.Record(func() { fresh = d.instance() })
+		next = storedInstance{fresh, text}
+	}
+	d.state.stored = append(d.state.stored, next)
+	return next.Instance
 }
 
 func (d stateDecoder) instance() *Instance {
@@ -170,7 +188,7 @@ func (d stateDecoder) instance() *Instance {
 		case "schema_version":
 			instance.SchemaVersion = d.int()
 		case "attributes", "attributes_flat":
-			text := d.attributes()
+			text := d.Skip()
 			instance.Flat = key == "attributes_flat"
 			instance.Attributes.Decode = func() value.Value { return checked(text, p.Schema(instance.Provider, instance.Address).Block.Type()) }
 		case "sensitive_attributes":
@@ -198,15 +216,6 @@ func (d stateDecoder) instance() *Instance {
 		}
 	}
 	return instance
-}
-
-func (d stateDecoder) attributes() (text string) {
-	if i := len(d.state.stored); i < len(d.twin) {
-		text = d.twin[i]
-	}
-	text = d.SkipLike(text)
-	d.state.stored = append(d.state.stored, text)
-	return text
 }
 
 func (d stateDecoder) path() value.Path {

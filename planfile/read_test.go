@@ -214,3 +214,24 @@ func TestAPassphraseOpensAnEncryptedPlan(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "terraform_data.a", plan.Changes[0].Address.String())
 }
+
+func TestThePreviousStateKeepsWhatDiffersFromTheCurrent(t *testing.T) {
+	state := func(name, id string) *planfile.State {
+		var instances []*planfile.Instance
+		for address, attributes := range map[string]string{"null_resource.a": `{"id":"same"}`, "null_resource.b": `{"id":"` + id + `"}`, "null_resource." + name: `{"id":"same"}`} {
+			change := plantest.Change(t, address, attributes, "null")
+			instances = append(instances, &planfile.Instance{Address: change.Address, Provider: change.Provider, Attributes: change.Before})
+		}
+		return &planfile.State{Instances: instances}
+	}
+	plan := plantest.New("")
+	plan.SetState(state("renamed", "new"))
+	plan.SetPreviousState(state("original", "old"))
+	previous, err := plantest.Reopen(t, plan).PreviousState()
+	require.NoError(t, err)
+	var got []string
+	for _, instance := range previous.Instances {
+		got = append(got, instance.Address.Name+" "+instance.Attributes.Get().Get("id").Reveal())
+	}
+	assert.Equal(t, []string{"a same", "b old", "original same"}, got)
+}

@@ -18,7 +18,12 @@ type State struct {
 	Instances []*Instance
 	Checks    []Check
 
-	stored []string // the attributes of each object as JSON, in the order of the file
+	stored []storedInstance // in the order of the file
+}
+
+type storedInstance struct {
+	*Instance
+	text string
 }
 
 // StateOutput is the stored value of a root output.
@@ -60,6 +65,7 @@ func (s *State) Sorted() []*Instance {
 func (p *Plan) State() (*State, error) { return p.state.get() }
 
 // PreviousState returns the state before refresh. It is empty before Terraform 0.15.3.
+// It may share an *Instance with [Plan.State] where refresh changed nothing, so copy one before changing it.
 func (p *Plan) PreviousState() (*State, error) { return p.previous.get() }
 
 // SetState replaces the state after refresh.

@@ -89,12 +89,9 @@ func TestAPanicInAParallelItemIsAnError(t *testing.T) {
 	assert.Error(t, w.Flush())
 }
 
-func TestSkipLikeTrustsOnlyTheVeryObject(t *testing.T) {
-	s := fastjson.Rescan(`[ {"a":1}, {"a":12}, 12, {"a":1]`)
-	var skipped []string
-	for i := range s.Array() {
-		skipped = append(skipped, s.SkipLike([]string{`{"a":1}`, `{"a":1}`, `1`, `{"a":1}`}[i]))
+func TestSkipIfTrustsOnlyTheVeryObject(t *testing.T) {
+	for next, want := range map[string]bool{` {"a":1},`: true, `{"a":12}`: false, `{"a":1`: false} {
+		assert.Equal(t, want, fastjson.Rescan(next).SkipIf(`{"a":1}`), next)
 	}
-	assert.Equal(t, []string{`{"a":1}`, `{"a":12}`, `12`, ``}, skipped)
-	assert.Error(t, s.End())
+	assert.False(t, fastjson.Rescan("12").SkipIf("1"))
 }

@@ -204,13 +204,21 @@ func (s *Scanner) next(closer byte) (more bool) {
 	return false
 }
 
-// SkipLike is Skip, but many times faster if the next value is the very object that an earlier Skip returned.
-func (s *Scanner) SkipLike(object string) string {
+// SkipIf skips the next value if it is the very object whose text is given, which is many times faster than checking it again.
+func (s *Scanner) SkipIf(object string) bool {
 	if s.Peek() != '{' || object == "" || !strings.HasPrefix(s.text[s.pos:], object) {
-		return s.Skip()
+		return false
 	}
 	s.pos += len(object)
-	return object
+	return true
+}
+
+// Record returns the text of what read reads.
+func (s *Scanner) Record(read func()) string {
+	s.Peek()
+	start := s.pos
+	read()
+	return s.text[start:s.pos]
 }
 
 // Skip checks the next value and returns its text.

@@ -128,6 +128,7 @@ func (r *redactor) state(state *planfile.State) *planfile.State {
 		instance.Attributes, instance.Identity = r.lazy(instance.Attributes, attributes), r.lazy(instance.Identity, beside)
 		r.drop("providers' private data", instance.Private != "")
 		instance.Private, instance.Address = "", r.address(instance.Address)
+		instance.Dependencies = slices.Clone(instance.Dependencies)
 		r.texts(instance.Dependencies)
 		result.Instances = append(result.Instances, &instance)
 	}

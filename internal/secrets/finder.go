@@ -8,7 +8,11 @@ import (
 
 // markWhere marks each string or number that isSecret picks, and each mapping with a key that isSecretKey picks.
 func markWhere(v value.Value, isSecret, isSecretKey func(string) bool) value.Value {
-	f := finder{isSecret: isSecret, isSecretKey: isSecretKey, at: make(value.Path, 0, 4)}
+	return (&finder{isSecret: isSecret, isSecretKey: isSecretKey}).mark(v)
+}
+
+func (f *finder) mark(v value.Value) value.Value {
+	f.at = make(value.Path, 0, 4)
 	f.visit(&v)
 	return v.MarkPaths(f.found)
 }
@@ -16,8 +20,10 @@ func markWhere(v value.Value, isSecret, isSecretKey func(string) bool) value.Val
 // finder runs over every value that is shown, so it copies nothing until it has found something.
 type finder struct {
 	isSecret, isSecretKey func(string) bool
-	at                    value.Path
-	found                 []value.Path
+	// isBlock is whether the outermost keys are attribute names, which a provider chose.
+	isBlock bool
+	at      value.Path
+	found   []value.Path
 }
 
 func (f *finder) visit(v *value.Value) {
@@ -26,7 +32,8 @@ func (f *finder) visit(v *value.Value) {
 		return
 	}
 	picked := (kind == value.String || kind == value.Number) && f.isSecret(v.Reveal())
-	for i := 0; i < len(members) && kind.IsMapping() && !picked; i++ {
+	hasDataKeys := kind.IsMapping() && (len(f.at) > 0 || !f.isBlock)
+	for i := 0; i < len(members) && hasDataKeys && !picked; i++ {
 		picked = f.isSecretKey(members[i].Name)
 	}
 	if picked {

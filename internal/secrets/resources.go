@@ -36,10 +36,14 @@ func eachView(plan *planfile.Plan, states []*planfile.State, visit func(planfile
 			}
 		}
 	}
+	var visited []*planfile.Instance
 	for _, state := range states {
-		for _, instance := range state.Instances {
-			visit(instance.Address, instance.Provider, &instance.Attributes)
+		for i, instance := range state.Instances {
+			if i >= len(visited) || visited[i] != instance { // the states share what refresh left alone
+				visit(instance.Address, instance.Provider, &instance.Attributes)
+			}
 		}
+		visited = state.Instances
 	}
 }
 
@@ -224,11 +228,11 @@ func (m *Mask) Beside(address planfile.Address, v value.Value) value.Value {
 	if m == nil {
 		return v.Unmark()
 	}
-	r := m.resources[address]
-	if r == nil || len(r.texts) == 0 {
-		return m.Value(v)
+	copies := finder{isSecret: m.Contains, isSecretKey: m.Contains, isBlock: true}
+	if r := m.resources[address]; r != nil && len(r.texts) > 0 {
+		copies.isSecret = func(text string) bool { return r.repeats(text) || m.Contains(text) }
 	}
-	return markWhere(v, func(text string) bool { return r.repeats(text) || m.Contains(text) }, m.Contains)
+	return copies.mark(v)
 }
 
 // repeats reports whether text is a hidden value of this instance, or holds one that is no everyday word.
