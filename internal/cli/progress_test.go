@@ -14,11 +14,11 @@ func TestProgressShowsOnlyAfterTheDelayAndIsWiped(t *testing.T) {
 		var out strings.Builder
 		p := newProgress(&out, progressDelay)
 		step := p.expect(3)
+		step() // too early to be drawn
 		step()
-		assert.Empty(t, out.String())
 		time.Sleep(2 * progressDelay)
 		step()
 		p.stop()
-		assert.Equal(t, "\rreading plans: 1 of 3\r\rreading plans: 2 of 3\r"+strings.Repeat(" ", 21)+"\r", out.String())
+		assert.Equal(t, "\rreading plans: 2 of 3\r\rreading plans: 3 of 3\r"+strings.Repeat(" ", 21)+"\r", out.String())
 	})
 }

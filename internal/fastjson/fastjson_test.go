@@ -90,7 +90,7 @@ func TestAPanicInAParallelItemIsAnError(t *testing.T) {
 }
 
 func TestSkipIfTrustsOnlyTheVeryObject(t *testing.T) {
-	for next, want := range map[string]bool{` {"a":1},`: true, `{"a":12}`: false, `{"a":1`: false} {
+	for next, want := range map[string]bool{`{"a":1},`: true, `{"a":12}`: false, `{"a":1`: false} {
 		assert.Equal(t, want, fastjson.Rescan(next).SkipIf(`{"a":1}`), next)
 	}
 	assert.False(t, fastjson.Rescan("12").SkipIf("1"))
