@@ -35,6 +35,11 @@ func (a *app) showJSON(plans []*loaded.Plan) error {
 		_, _ = w.WriteString(after)
 		return w.Flush()
 	})
+	for _, plan := range plans {
+		if err == nil && plan.Mask == nil {
+			a.warnIfDecrypted(plan.Input)
+		}
+	}
 	if hidAny && err == nil {
 		a.warn("values-hidden", "", "secrets are hidden, so a policy cannot judge them", "for a policy, use -json or add --show-sensitive")
 	}

@@ -146,6 +146,7 @@ func TestEncryptedPlans(t *testing.T) {
 	require.NoError(t, afero.WriteFile(afero.NewOsFs(), file, []byte("correct horse battery staple\r\n"), 0o600))
 	assert.Contains(t, endsWith(t, 1, plan).stderr.String(), "PLANINSPECT_PASSPHRASE")
 	assert.Contains(t, endsWith(t, 0, "redact", "--passphrase-file", file, plan, "-o", "-").stderr.String(), "the plan is encrypted, and what was written from it is not")
+	assert.Contains(t, endsWith(t, 0, "-json", "--passphrase-file", file, plan).stderr.String(), "[written-in-clear]")
 	c := (&call{env: map[string]string{"PLANINSPECT_PASSPHRASE": "correct horse battery staple"}}).run(plan)
 	assert.Contains(t, c.stdout.String(), "terraform_data.a")
 }
