@@ -1,13 +1,13 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -45,10 +45,7 @@ func brief(v value.Value) string { return shortened(v.String()) }
 
 func shortened(text string) string {
 	const most = 120
-	if utf8.RuneCountInString(text) > most {
-		return fmt.Sprintf("%.*s...", most, text)
-	}
-	return text
+	return diff.Shortened(text, most)
 }
 
 // asciiOnly spells out the characters that could pass for others.

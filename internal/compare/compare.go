@@ -3,6 +3,7 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -124,14 +125,7 @@ func (c *comparison) skipped(what string) {
 
 // versus words one difference.
 func versus(what, a, b string) string {
-	return what + ": " + orNone(a) + " in A, " + orNone(b) + " in B"
-}
-
-func orNone(text string) string {
-	if text == "" {
-		return "none"
-	}
-	return text
+	return what + ": " + cmp.Or(a, "none") + " in A, " + cmp.Or(b, "none") + " in B"
 }
 
 // withoutHost drops the registry, which differs between the producers.

@@ -100,7 +100,12 @@ func (c *Config) Resource(address planfile.Address) (*Module, *Block) {
 	if module == nil {
 		return nil, nil
 	}
-	return module, module.Resources[planfile.Address{Mode: address.Mode, Type: address.Type, Name: address.Name}.String()]
+	return module, module.Resource(address)
+}
+
+// Resource returns the block in this module for an address, whatever its module and key, or nil.
+func (m *Module) Resource(address planfile.Address) *Block {
+	return m.Resources[planfile.Address{Mode: address.Mode, Type: address.Type, Name: address.Name}.String()]
 }
 
 // Address returns the module's address without instance keys, such as "module.a.module.b".

@@ -17,13 +17,12 @@ type Alert struct {
 // maxFailedChecks is how many failed checks are spelled out.
 const maxFailedChecks = 10
 
-func alerts(plan *planfile.Plan, mask *secrets.Mask) (found []Alert) {
+func alerts(plan *planfile.Plan, mask *secrets.Mask, unknown int) (found []Alert) {
 	add := func(applies bool, level, text string) {
 		if applies {
 			found = append(found, Alert{level, mask.Text(text)})
 		}
 	}
-	unknown := Total(plan).Unknown
 	add(plan.Errored, "Error", "Planning failed. This plan is partial and cannot be applied.")
 	add(unknown > 0, "Error", "The plan has "+Count(unknown, "change")+" with an UNKNOWN action, which could be destructive. Upgrade planinspect.")
 	add(len(plan.Targets) > 0, "Warning", "This plan is targeted, so it leaves other changes out: -target="+strings.Join(plan.Targets, " -target="))

@@ -43,8 +43,9 @@ func Build(plan *planfile.Plan, mask *secrets.Mask, options Options) (*Plan, err
 	view := &Plan{
 		Producer: plan.Producer, Version: plan.Version, Mode: plan.Mode, Errored: plan.Errored, Complete: plan.Complete,
 		HasChanges: plan.HasChanges(),
-		Totals:     Total(plan), Alerts: alerts(plan, mask), OutputsAreChanges: plan.RecordsOutputChanges(),
+		Totals:     Total(plan), OutputsAreChanges: plan.RecordsOutputChanges(),
 	}
+	view.Alerts = alerts(plan, mask, view.Totals.Unknown)
 	b := builder{plan, mask, options}
 	var changes, deferred []*planfile.ResourceChange
 	changes, view.FilteredOut = b.filter(plan.Changes)

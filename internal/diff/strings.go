@@ -1,9 +1,11 @@
 package diff
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -107,4 +109,12 @@ func (c *comparer) lines(before, after string, show func(string) string) []Node 
 // Lines compares two texts line by line. An empty text has no lines.
 func Lines(before, after string) []Node {
 	return slices.DeleteFunc((&comparer{}).lines(before, after, quote), func(n Node) bool { return n.New == "" && (before == "" || after == "") })
+}
+
+// Shortened cuts a text to most characters, and says so with dots.
+func Shortened(text string, most int) string {
+	if utf8.RuneCountInString(text) > most {
+		return fmt.Sprintf("%.*s...", most, text)
+	}
+	return text
 }

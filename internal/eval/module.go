@@ -67,7 +67,7 @@ func (e *Evaluator) Resource(address planfile.Address) (Scope, *config.Block) {
 	if m == nil {
 		return Scope{}, nil
 	}
-	block := m.Config.Resources[planfile.Address{Mode: address.Mode, Type: address.Type, Name: address.Name}.String()]
+	block := m.Config.Resource(address)
 	return m.instanceScope(block, address.Key), block
 }
 

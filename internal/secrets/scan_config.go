@@ -35,7 +35,7 @@ func (m *Mask) scanConfig() {
 		for _, file := range module.Files {
 			for _, block := range file.Blocks {
 				if isOverridden(module, block) {
-					t.scanBlock(module, block, marked[module.Resources[block.Address().String()]])
+					t.scanBlock(module, block, marked[module.Resource(block.Address())])
 				}
 			}
 		}
@@ -50,7 +50,7 @@ func (m *Mask) scanConfig() {
 func isOverridden(module *config.Module, block *config.Block) bool {
 	switch block.Type {
 	case "resource", "data", "ephemeral":
-		return module.Resources[block.Address().String()] != block
+		return module.Resource(block.Address()) != block
 	case "variable", "output", "module", "provider":
 		return !slices.Contains(module.Blocks, block)
 	}

@@ -21,10 +21,11 @@ type Literal struct {
 
 // Overlaps reports whether any secret is written in that part of the configuration.
 func (m *Mask) Overlaps(place hcl.Range) bool {
-	if m == nil {
-		return false
-	}
-	literals := m.literals[place.Filename]
+	return m != nil && overlaps(m.literals[place.Filename], place)
+}
+
+// overlaps takes the literals of one file, in order.
+func overlaps(literals []Literal, place hcl.Range) bool {
 	i := sort.Search(len(literals), func(i int) bool { return literals[i].Range.End.Byte > place.Start.Byte })
 	return i < len(literals) && literals[i].Range.Start.Byte < place.End.Byte
 }
@@ -78,7 +79,7 @@ func (m *Mask) Pieces(file *config.File, alsoAt func(offset int) bool) []Piece {
 				pieces = append(pieces, piece)
 			}
 		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit:
-			if piece.Start == piece.End || !isSecret(token.Range, string(token.Bytes)) && !copies.Overlaps(token.Range) {
+			if piece.Start == piece.End || !isSecret(token.Range, string(token.Bytes)) && !overlaps(copies, token.Range) {
 				continue
 			}
 			if last := len(pieces) - 1; last >= 0 && pieces[last].Kind == Text && pieces[last].End == piece.Start {
@@ -103,8 +104,7 @@ func withoutOverlaps(pieces []Piece) []Piece {
 }
 
 // copiesIn finds the literals that hold a secret once their escapes are read or their lines are joined.
-func (m *Mask) copiesIn(file *config.File) *Mask {
-	var found []Literal
+func (m *Mask) copiesIn(file *config.File) (found []Literal) {
 	(&config.Block{Blocks: file.Blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
 		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 			template, ok := node.(*hclsyntax.TemplateExpr)
@@ -128,7 +128,7 @@ func (m *Mask) copiesIn(file *config.File) *Mask {
 		})
 	})
 	slices.SortFunc(found, func(a, b Literal) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-	return &Mask{literals: map[string][]Literal{file.Path: found}}
+	return found
 }
 
 // Source gives out the configuration's text with its secrets and comments cut out. It is not safe for concurrent use.

@@ -32,7 +32,7 @@ func (blanks) Value(marked value.Value) value.Value { return secrets.Blank(marke
 
 // WriteMasked is Write with every secret hidden. It reports whether there was any.
 func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *secrets.Mask) (hidAny bool, err error) {
-	r := &rewriter{plan: plan, config: cfg, mask: mask, filter: blanks{mask}, listsChanges: true}
+	r := &rewriter{plan: plan, config: cfg, mask: mask, filter: blanks{mask}}
 	if plan.Document != nil {
 		err = r.run(out, fastjson.Text(plan.Document))
 		return r.hidAny.Load(), err
@@ -84,8 +84,8 @@ type rewriter struct {
 	mask   *secrets.Mask
 	filter Filter
 
-	listsChanges, redacts bool
-	hidAny                *atomic.Bool
+	redacts bool
+	hidAny  *atomic.Bool
 }
 
 func (r *rewriter) run(out io.Writer, document string) error {

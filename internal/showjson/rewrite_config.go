@@ -66,7 +66,7 @@ func (r *rewriter) moduleConfig(module *config.Module) {
 		case "resources", "actions":
 			r.array(func() {
 				labels := r.labels()
-				r.blockConfig(module.Resources[planfile.Address{Mode: planfile.ResourceMode(labels["mode"]), Type: labels["type"], Name: labels["name"]}.String()], nil)
+				r.blockConfig(module.Resource(planfile.Address{Mode: planfile.ResourceMode(labels["mode"]), Type: labels["type"], Name: labels["name"]}), nil)
 			})
 		default:
 			r.copy()

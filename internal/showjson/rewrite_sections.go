@@ -94,7 +94,7 @@ func (r *rewriter) change(attributes, beside marker) {
 			r.copy()
 		}
 	}, func() {
-		if paths := changedSecrets(before, after); r.listsChanges && len(paths) > 0 {
+		if paths := changedSecrets(before, after); !r.redacts && len(paths) > 0 {
 			r.Key("hidden_changes").Array(func() {
 				for _, path := range paths {
 					writer{Writer: r.Writer}.path(r.Item(), path)

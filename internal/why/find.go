@@ -6,6 +6,7 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -41,7 +42,7 @@ func (x *Explainer) Find(text string) ([]planfile.Address, error) {
 // Nearest returns up to three addresses, masked, that are spelled much like text.
 func (x *Explainer) Nearest(text string) (nearest []string) {
 	const most, longest = 3, 300
-	text = shortened(text, longest)
+	text = diff.Shortened(text, longest)
 	best := len(text)/2 + 1
 	for _, address := range x.addresses {
 		name := x.plan.Mask.Text(address.String())

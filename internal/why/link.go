@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -64,7 +65,7 @@ func (x *Explainer) inferred(text string) *link {
 func (x *Explainer) at(l *link, place hcl.Range) *link {
 	if place.Filename != "" {
 		l.File, l.Line = place.Filename, place.Start.Line
-		l.Code = shortened(strings.Join(strings.Fields(x.source.Text(place)), " "), codeWidth)
+		l.Code = diff.Shortened(strings.Join(strings.Fields(x.source.Text(place)), " "), codeWidth)
 	}
 	return l
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -121,7 +122,7 @@ func (x *Explainer) inputLink(source eval.Source) *link {
 			}
 			shown, path = part, append(path, step)
 		}
-		text = "var." + path.String() + " is " + shortened(shown.String(), codeWidth)
+		text = "var." + path.String() + " is " + diff.Shortened(shown.String(), codeWidth)
 		if fallback, hasDefault := source.Variable.Attr("default").Constant(); hasDefault && fallback.Equal(supplied) {
 			text += ", its default"
 		} else if hasDefault {

@@ -2,9 +2,7 @@ package why
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
@@ -15,13 +13,6 @@ const (
 	codeWidth  = 140
 	valueWidth = 70
 )
-
-func shortened(text string, most int) string {
-	if utf8.RuneCountInString(text) > most {
-		return fmt.Sprintf("%.*s...", most, text)
-	}
-	return text
-}
 
 func moreCauses(n int) string { return diff.Count(n, "more cause") }
 
@@ -64,7 +55,7 @@ func transition(before, after value.Value) string {
 	if same > 2*context && max(len(old), len(now)) > valueWidth {
 		old, now = append([]rune("..."), old[same-context:]...), append([]rune("..."), now[same-context:]...)
 	}
-	text := shortened(string(old), valueWidth) + " -> " + shortened(string(now), valueWidth)
+	text := diff.Shortened(string(old), valueWidth) + " -> " + diff.Shortened(string(now), valueWidth)
 	if unseen := diff.Unseen(before, after); unseen != 0 {
 		text += ", which " + unseen.String()
 	}
