@@ -139,13 +139,13 @@ func (m *Mask) scanResource(r *resource) {
 
 func (r *resource) remember(name string, leaf value.Value) {
 	text := leaf.Reveal()
-	if slices.Contains(r.texts[max(0, len(r.texts)-recent):], text) {
-		return
-	}
-	if leaf.Kind() == value.String || len(text) >= minPart {
+	isRecent := func(texts []string) bool { return slices.Contains(texts[max(0, len(texts)-recent):], text) }
+	if !isRecent(r.texts) && (leaf.Kind() == value.String || len(text) >= minPart) {
 		r.texts = append(r.texts, text)
 	}
-	r.learned = appendDistinctive(r.learned, name, text, false)
+	if !isRecent(r.learned) { // a repeat may stand under a name that makes it distinctive
+		r.learned = appendDistinctive(r.learned, name, text, false)
+	}
 }
 
 // recent is how far back a repeat is looked for. The views of an instance mostly repeat each other.

@@ -192,3 +192,10 @@ func FuzzConfiguration(f *testing.F) {
 		}
 	})
 }
+
+func TestASecretSpreadsByAnyOfItsNames(t *testing.T) {
+	plan := plantest.New("",
+		plantest.Change(t, "null_resource.copy", "null", `{"id":"is swordfish"}`),
+		plantest.Change(t, "terraform_data.a", "null", `{"input":{"a":"swordfish","password":"swordfish"}}`, "input"))
+	assert.Equal(t, "{id = #}", shown(t, plan))
+}
