@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -52,7 +51,7 @@ func open(t testing.TB, path string, edits ...func(member, content string) strin
 		require.NoError(t, archive.Close())
 		data = edited.Bytes()
 	}
-	plan, err := loaded.Open(input.Source{Name: "live/app/tfplan", Data: data, IsJSON: strings.HasSuffix(path, ".json")}, loaded.Options{})
+	plan, err := loaded.Open(loaded.Input{Name: "live/app/tfplan", IsJSON: strings.HasSuffix(path, ".json")}, data, loaded.Options{})
 	require.NoError(t, err)
 	return plan
 }

@@ -52,7 +52,7 @@ func (p *pass) invisibleCauses(change *planfile.ResourceChange) (causes []unseen
 		path = sharedPart(path, before, planned)
 		old, _ := before.At(path)
 		now, _ := after.At(path)
-		if forcing, _ := planned.At(path); forcing.Kind() == value.Unknown || !diff.Identical(old, now) && diff.Unseen(old, now) == 0 {
+		if forcing, _ := planned.At(path); forcing.Kind() == value.Unknown || !old.Identical(now) && diff.Unseen(old, now) == 0 {
 			return nil
 		}
 		causes = appendUnseen(causes, path, old, now)
@@ -100,7 +100,7 @@ func (p *pass) withoutRecomputed(change *planfile.ResourceChange, before, after 
 			return now
 		case now.Kind() == value.Unknown && mayCompute:
 			return old
-		case change.Action.IsReplace() && now.Kind() == value.Null && diff.IsZero(old):
+		case change.Action.IsReplace() && now.Kind() == value.Null && old.IsEmptyOrZero():
 			return old // a new object starts without the zeros that the provider filled in
 		}
 		return now

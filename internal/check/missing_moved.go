@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -94,7 +93,7 @@ type fact struct{ path, text string }
 
 func factsOf(v value.Value) (facts []fact) {
 	v.Walk(func(path value.Path, part value.Value) bool {
-		if part.Kind().IsPrimitive() && !diff.IsZero(part) {
+		if part.Kind().IsPrimitive() && !part.IsEmptyOrZero() {
 			facts = append(facts, fact{path.String(), part.Reveal()})
 		}
 		return true
@@ -154,20 +153,6 @@ func (x objectIndex) match(change *planfile.ResourceChange, isOnlyPair bool) (pl
 
 // couldBecome reports whether after is before, but for what is unknown, unset or zero.
 func couldBecome(before, after value.Value) bool {
-	switch {
-	case after.Kind() == value.Unknown || diff.IsZero(before) && diff.IsZero(after):
-		return true
-	case after.Kind().IsMapping() && before.Kind().IsMapping():
-		return !slices.ContainsFunc(after.Members(), func(member value.Member) bool {
-			return before.Get(member.Name).Kind() == value.Null && !couldBecome(value.Value{}, after.Get(member.Name))
-		}) && !slices.ContainsFunc(before.Members(), func(old value.Member) bool { return !couldBecome(old.Value, after.Get(old.Name)) })
-	case before.Len() != after.Len():
-		return false
-	}
-	for i, member := range after.Members() {
-		if !couldBecome(before.Members()[i].Value, member.Value) {
-			return false
-		}
-	}
-	return before.Reveal() == after.Reveal()
+	const unset = value.MissingAsNull | value.ZeroAsNull | value.UnknownAsAny
+	return before.Matches(after, value.AnyCollection|value.AnySpelling|unset)
 }

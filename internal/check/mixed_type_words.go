@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 )
 
@@ -149,7 +148,7 @@ func withArticle(noun string) string {
 // spelling returns what a value looks like whatever its type is, to compare and never to print. It is "" for one that is empty.
 func spelling(v cty.Value) string {
 	converted := config.FromCty(v)
-	if diff.IsBlank(converted) || converted.Kind().IsPrimitive() {
+	if converted.IsEmpty() || converted.Kind().IsPrimitive() {
 		return converted.Reveal()
 	}
 	return converted.String()

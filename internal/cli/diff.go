@@ -10,7 +10,9 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/compare"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/render"
+	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/report"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -35,18 +37,21 @@ func (a *app) diff(argA, argB string, strict bool) error {
 	}
 	defer a.warnOfMasking(slices.Concat(plansA, plansB)...)
 	result, err := compare.Sides(compare.Side{Root: argA, Plans: plansA}, compare.Side{Root: argB, Plans: plansB}, strict)
+	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
+		return input.ExplainDecoding(unreadable.Name, unreadable.Err)
+	}
 	if err != nil {
 		return err
 	}
 	if a.format == "json" {
 		for _, list := range [][]compare.Difference{result.Differences, result.Context} {
 			for i := range list {
-				list[i].Lines = render.DetailLines(list[i].Detail)
+				list[i].Lines = report.DetailLines(list[i].Detail)
 			}
 		}
 		err = emitJSON(a, result)
 	} else {
-		err = a.emit(func(w io.Writer) error { return render.Comparison(w, argA, argB, result, a.colorResult()) })
+		err = a.emit(func(w io.Writer) error { return report.Comparison(w, argA, argB, result, a.colorResult()) })
 	}
 	if err != nil || len(result.Differences) == 0 {
 		return err

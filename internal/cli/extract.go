@@ -9,7 +9,7 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/fsutil"
-	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/unpack"
 )
 
@@ -49,7 +49,7 @@ func (a *app) extract(arg string, configOnly bool) error {
 		files, err = unpack.Members(archive)
 	}
 	if err != nil {
-		return loaded.Explain(source.Name, err)
+		return input.ExplainDecoding(source.Name, err)
 	}
 	dir, err := a.outputPath()
 	if err != nil {
@@ -63,7 +63,7 @@ func (a *app) extract(arg string, configOnly bool) error {
 		hints = append(hints, "the root module is in "+filepath.Join(a.output, filepath.FromSlash(root)))
 	}
 	a.note("extracted", a.output, "wrote "+diff.Count(len(files), "file")+", with any secrets in clear", hints...)
-	a.warnIfDecrypted(source)
+	a.warnIfDecrypted(source.Name, source.Decrypted)
 	return nil
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/internal/info"
-	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/input"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) infoCommand() *cobra.Command {
 			defer a.warnOfMasking(plan)
 			facts, err := info.Gather(plan)
 			if err != nil {
-				return loaded.Explain(plan.Input.Name, err)
+				return input.ExplainDecoding(plan.Input.Name, err)
 			}
 			if a.format == "json" {
 				return emitJSON(a, facts)

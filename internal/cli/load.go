@@ -66,16 +66,15 @@ func (a *app) load(args []string) ([]*loaded.Plan, error) {
 	progress := a.startProgress()
 	sources, findErr := a.find(args)
 	a.announce(sources)
-	options.Progress = progress.expect(len(sources))
-	plans, openErr := loaded.OpenAll(sources, options)
+	plans, openErr := input.OpenAll(sources, options, progress.expect(len(sources)))
 	progress.stop()
-	plans, twinErr := loaded.WithoutTwins(plans)
+	plans, staleErr := input.WithoutDuplicates(plans)
 	for _, plan := range plans {
 		for _, note := range plan.Notes {
 			a.note("reader-note", plan.Input.Name, note)
 		}
 	}
-	return plans, errors.Join(findErr, openErr, twinErr)
+	return plans, errors.Join(findErr, openErr, staleErr)
 }
 
 func (a *app) announce(sources []input.Source) {
@@ -150,7 +149,7 @@ func (a *app) checkSet(plans []*loaded.Plan) (err error) {
 func (a *app) warnOfMasking(plans ...*loaded.Plan) {
 	var said []string
 	for _, plan := range plans {
-		if plan.ConfigErr != nil && plan.Mask != nil && (!plan.Input.IsJSON || len(plan.Variables) > 0) {
+		if plan.ConfigErr != nil && !plan.Mask.Reveals() && (!plan.Input.IsJSON || len(plan.Variables) > 0) {
 			a.warn("config-unreadable", plan.Input.Name, plan.Mask.Text(secrets.UnreadableConfig(plan.ConfigErr)))
 		}
 		for _, warning := range plan.Mask.Warnings() {

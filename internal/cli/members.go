@@ -14,7 +14,6 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/input"
-	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -41,14 +40,14 @@ func (a *app) openArchive(arg string) (*planfile.Archive, input.Source, error) {
 	}
 	archive, err := planfile.ParseArchive(saved[0].Data, a.limits)
 	if err != nil {
-		return nil, input.Source{}, loaded.Explain(saved[0].Name, err)
+		return nil, input.Source{}, input.ExplainDecoding(saved[0].Name, err)
 	}
 	return archive, saved[0], nil
 }
 
-func (a *app) warnIfDecrypted(source input.Source) {
-	if source.Decrypted {
-		a.warn("written-in-clear", source.Name, "the plan is encrypted, and what was written from it is not")
+func (a *app) warnIfDecrypted(name string, wasEncrypted bool) {
+	if wasEncrypted {
+		a.warn("written-in-clear", name, "the plan is encrypted, and what was written from it is not")
 	}
 }
 
@@ -108,12 +107,12 @@ func (a *app) cat(arg, name string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &diag.Diagnostic{Code: "no-such-member", Summary: "the plan has no member " + name, Path: source.Name, Hints: []string{"planinspect ls lists them"}}
 	} else if err != nil {
-		return loaded.Explain(source.Name, err)
+		return input.ExplainDecoding(source.Name, err)
 	}
 	if err := a.emitBytes(content); err != nil {
 		return err
 	}
-	a.warnIfDecrypted(source)
+	a.warnIfDecrypted(source.Name, source.Decrypted)
 	return nil
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/redact"
 )
 
@@ -39,7 +39,7 @@ func (a *app) redact(arg string, allStrings bool) error {
 			Hints: []string{"a secret is probably also the name of a resource, module, attribute or file, and names cannot be replaced", "share the output of planinspect show instead"},
 		}
 	} else if err != nil {
-		return loaded.Explain(plan.Input.Name, err)
+		return input.ExplainDecoding(plan.Input.Name, err)
 	}
 	if err := a.emitBytes(data); err != nil {
 		return err
@@ -50,6 +50,6 @@ func (a *app) redact(arg string, allStrings bool) error {
 		a.note("dropped", a.output, "dropped what cannot be inspected: "+what)
 	}
 	a.warnOfMasking(plan)
-	a.warnIfDecrypted(plan.Input)
+	a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted)
 	return nil
 }

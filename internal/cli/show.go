@@ -9,7 +9,7 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
-	"github.com/planinspect/planinspect/internal/render"
+	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -97,7 +97,7 @@ func (a *app) show(args []string, f *showFlags) error {
 	if a.format == "json" {
 		err = a.showJSON(plans)
 	} else {
-		err = a.showReports(plans, f, render.Options{Color: a.colorResult(), Problems: problems, MaxSize: f.maxSize})
+		err = a.showReports(plans, f, report.Options{Color: a.colorResult(), Problems: problems, MaxSize: f.maxSize})
 	}
 	a.warnOfMasking(plans...)
 	if err != nil || !f.detailedExitCode {

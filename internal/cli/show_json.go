@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 
+	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/showjson"
 )
@@ -12,10 +13,10 @@ import (
 func (a *app) showJSON(plans []*loaded.Plan) error {
 	for _, plan := range plans { // whatever can fail does so before the first byte is out
 		if plan.ConfigErr != nil && !plan.Input.IsJSON {
-			return loaded.Explain(plan.Input.Name, plan.ConfigErr)
+			return input.ExplainDecoding(plan.Input.Name, plan.ConfigErr)
 		}
 		if _, err := plan.State(); err != nil {
-			return loaded.Explain(plan.Input.Name, err)
+			return input.ExplainDecoding(plan.Input.Name, err)
 		}
 	}
 	hidAny := false
@@ -36,8 +37,8 @@ func (a *app) showJSON(plans []*loaded.Plan) error {
 		return w.Flush()
 	})
 	for _, plan := range plans {
-		if err == nil && plan.Mask == nil {
-			a.warnIfDecrypted(plan.Input)
+		if err == nil && plan.Mask.Reveals() {
+			a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted)
 		}
 	}
 	if hidAny && err == nil {
@@ -47,7 +48,7 @@ func (a *app) showJSON(plans []*loaded.Plan) error {
 }
 
 func writeDocument(w io.Writer, plan *loaded.Plan) (hidAny bool, err error) {
-	if plan.Mask == nil {
+	if plan.Mask.Reveals() {
 		return false, showjson.Write(w, plan.Plan, plan.Config)
 	}
 	return showjson.WriteMasked(w, plan.Plan, plan.Config, plan.Mask)

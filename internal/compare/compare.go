@@ -4,14 +4,10 @@ package compare
 import (
 	"bytes"
 	"cmp"
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
@@ -53,7 +49,7 @@ type comparison struct {
 func (r *Result) add(name string, a, b *loaded.Plan) error {
 	for _, plan := range []*loaded.Plan{a, b} {
 		if plan.ConfigErr != nil && !plan.Input.IsJSON {
-			return loaded.Explain(plan.Input.Name, plan.ConfigErr)
+			return &loaded.ReadError{Name: plan.Input.Name, Err: plan.ConfigErr}
 		}
 	}
 	c := &comparison{Result: r, a: a, b: b, name: name, masks: []*loaded.Plan{a, b}}
@@ -79,10 +75,10 @@ func asJSON(plan *loaded.Plan) (*loaded.Plan, error) {
 	}
 	var document bytes.Buffer
 	if err := showjson.Write(&document, plan.Plan, plan.Config); err != nil {
-		return nil, loaded.Explain(plan.Input.Name, err)
+		return nil, &loaded.ReadError{Name: plan.Input.Name, Err: err}
 	}
 	options := loaded.Options{Options: planfile.Options{Limits: plan.Limits, Schemas: plan.Schemas.Catalogs[0]}, ShowSensitive: true}
-	return loaded.Open(input.Source{Name: plan.Input.Name, Data: document.Bytes(), IsJSON: true}, options)
+	return loaded.Open(loaded.Input{Name: plan.Input.Name, IsJSON: true}, document.Bytes(), options)
 }
 
 // text cuts out the secrets of both plans.
@@ -136,29 +132,7 @@ func withoutHost(source string) string {
 	return source
 }
 
-// isRoundedFloat reports whether rounded is how old releases print the huge whole float exact: 2^64 ends in 0000 there.
-func isRoundedFloat(rounded, exact value.Value) bool {
-	if rounded.Kind() != value.Number || exact.Kind() != value.Number {
-		return false
-	}
-	f, err := strconv.ParseFloat(exact.Reveal(), 64)
-	return err == nil && math.Abs(f) >= 1<<63 && exact.Reveal() == strconv.FormatFloat(f, 'f', 0, 64) && rounded.Reveal() == big.NewFloat(f).Text('f', -1)
-}
-
-// sameValue is Equal, except that a missing attribute is null: another release of a provider has other attributes.
+// sameValue takes a missing attribute for null, since another release of a provider has other attributes.
 func sameValue(a, b value.Value) bool {
-	if a.Kind().IsSequence() && b.Kind().IsSequence() {
-		return slices.EqualFunc(a.Members(), b.Members(), func(a, b value.Member) bool { return sameValue(a.Value, b.Value) })
-	}
-	if !a.Kind().IsMapping() || !b.Kind().IsMapping() {
-		return a.Equal(b) || isRoundedFloat(a, b) || isRoundedFloat(b, a)
-	}
-	for _, member := range a.Members() {
-		if !sameValue(member.Value, b.Get(member.Name)) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(b.Members(), func(member value.Member) bool {
-		return member.Value.Kind() != value.Null && a.Get(member.Name).Kind() == value.Null
-	})
+	return a.Matches(b, value.AnyCollection|value.MissingAsNull|value.RoundedFloats)
 }

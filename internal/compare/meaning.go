@@ -41,7 +41,7 @@ type meaningKey struct {
 func newMeanings(plan *loaded.Plan) (*meanings, error) {
 	state, err := plan.State()
 	if err != nil {
-		return nil, loaded.Explain(plan.Input.Name, err)
+		return nil, &loaded.ReadError{Name: plan.Input.Name, Err: err}
 	}
 	m := &meanings{plan: plan, source: plan.Source(), variables: rootVariables(plan), data: map[string][]*planfile.Instance{}, known: map[meaningKey]string{}}
 	for _, instance := range state.Sorted() {

@@ -56,7 +56,7 @@ func (c *comparison) states() error {
 	for i, plan := range []*loaded.Plan{c.a, c.b} {
 		var err error
 		if states[i], err = plan.State(); err != nil {
-			return loaded.Explain(plan.Input.Name, err)
+			return &loaded.ReadError{Name: plan.Input.Name, Err: err}
 		}
 	}
 	switch a, b := states[0], states[1]; {

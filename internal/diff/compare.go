@@ -49,30 +49,9 @@ func alike(a, b value.Value) bool {
 	return a.Kind().IsSequence() && b.Kind().IsSequence() || a.Kind().IsMapping() && b.Kind().IsMapping()
 }
 
-// Identical is stricter than Equal: it tells kinds and the types of empty values apart.
-func Identical(a, b value.Value) bool {
-	if a.Kind() != b.Kind() || a.Len() != b.Len() || a.Reveal() != b.Reveal() {
-		return false
-	}
-	if a.Len() == 0 {
-		return a.Kind().IsPrimitive() || sameType(a.Type(), b.Type())
-	}
-	others := b.Members()
-	for i := range others {
-		if member := &a.Members()[i]; member.Name != others[i].Name || !Identical(member.Value, others[i].Value) {
-			return false
-		}
-	}
-	return true
-}
-
-func sameType(a, b *value.Type) bool {
-	return a == b || string(a.AppendJSON(nil)) == string(b.AppendJSON(nil))
-}
-
 // member appends the nodes for two values, where null means that one is missing.
 func (c *comparer) member(nodes []Node, name string, before, after value.Value, at place) []Node {
-	switch blank := IsBlank(before) && IsBlank(after); {
+	switch blank := before.IsEmpty() && after.IsEmpty(); {
 	case before.Kind() == value.Null && !blank:
 		return append(nodes, c.whole(Added, name, after, at))
 	case after.Kind() == value.Null && !blank:
@@ -91,7 +70,7 @@ func (c *comparer) pair(nodes []Node, name string, before, after value.Value, at
 		before, after = before.Mark(), after.Mark()
 	}
 	switch {
-	case Identical(before, after):
+	case before.Identical(after):
 		return append(nodes, c.whole(Same, name, after, at))
 	case !hidden && before.Kind() == value.String && after.Kind() == value.String:
 		node = c.strings(name, before.Reveal(), after.Reveal())

@@ -23,7 +23,7 @@ func (c *comparer) mappings(before, after value.Value, at place) []Node {
 	var nodes, blocks []Node
 	var foldedMembers, foldedBlocks int
 	eachMember(before, after, func(name string, old, now *value.Value) {
-		same := old != nil && now != nil && Identical(*old, *now)
+		same := old != nil && now != nil && old.Identical(*now)
 		var below place
 		if !same || len(at.forces) > 0 || !now.Kind().IsPrimitive() && now.Kind() != value.Null { // no other needs its schema
 			below = at.member(name)
@@ -64,7 +64,7 @@ func (c *comparer) mappings(before, after value.Value, at place) []Node {
 }
 
 func (p place) keeps(member value.Member) bool {
-	if IsBlank(member.Value) {
+	if member.Value.IsEmpty() {
 		return false
 	}
 	switch member.Name {

@@ -38,7 +38,7 @@ type Options struct {
 	Keep func(*planfile.ResourceChange) bool
 }
 
-// Build compares the two sides of every change in a plan. A nil mask shows secrets.
+// Build compares the two sides of every change in a plan.
 func Build(plan *planfile.Plan, mask *secrets.Mask, options Options) (*Plan, error) {
 	view := &Plan{
 		Producer: plan.Producer, Version: plan.Version, Mode: plan.Mode, Errored: plan.Errored, Complete: plan.Complete,
@@ -125,7 +125,7 @@ func (b builder) outputs() (nodes []Node) {
 		case output.Action == planfile.NoOp:
 		case output.Action == planfile.Create:
 			nodes = append(nodes, c.whole(Added, name, after, place{}))
-		case Identical(before, after):
+		case before.Identical(after):
 			node := c.whole(Same, name, after, place{})
 			node.Op, node.Note = Edited, Sensitivity.String()
 			if output.Action != planfile.Update {

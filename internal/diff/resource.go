@@ -160,7 +160,7 @@ func Remarked(change *planfile.ResourceChange, before, after value.Value, block 
 		if sides[path.String()] == bothSides || len(path) == 0 || slices.Contains(names, path[0].Name) || isDeclared(block, path) {
 			continue
 		}
-		if now := after.Get(path[0].Name); !IsBlank(now) && Identical(before.Get(path[0].Name), now) {
+		if now := after.Get(path[0].Name); !now.IsEmpty() && before.Get(path[0].Name).Identical(now) {
 			names = append(names, path[0].Name)
 		}
 	}

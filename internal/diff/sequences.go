@@ -14,7 +14,7 @@ var seed = maphash.MakeSeed()
 // fingerprint is equal for values that differ at most in null against empty.
 func fingerprint(v value.Value) uint64 {
 	const prime = 0x100000001b3
-	if IsBlank(v) {
+	if v.IsEmpty() {
 		return 0
 	}
 	if v.Len() == 0 {
@@ -163,7 +163,7 @@ func (c *comparer) sequences(beforeAll, afterAll value.Value, at place) (nodes [
 	}
 	steps := script(pairs(before, after), len(before), len(after))
 	unchanged := func(s match) bool {
-		return s.old >= 0 && s.now >= 0 && Identical(before[s.old].Value, after[s.now].Value)
+		return s.old >= 0 && s.now >= 0 && before[s.old].Value.Identical(after[s.now].Value)
 	}
 	return foldSteps(steps, unchanged, c.context(context), "element", func(nodes []Node, s match) []Node {
 		item := place{block: at.block, forces: at.below(value.Step{Kind: value.Index, Index: max(s.now, s.old)})}

@@ -48,16 +48,6 @@ func (kinds Invisible) String() string {
 	return "differs only in " + strings.Join(kinds.Names(), " and ")
 }
 
-// IsBlank reports whether a value is null, an empty string or an empty collection.
-func IsBlank(v value.Value) bool {
-	return v.Kind() != value.Unknown && v.Len() == 0 && v.Reveal() == ""
-}
-
-// IsZero is IsBlank, and also covers what older providers store for an argument that was never set.
-func IsZero(v value.Value) bool {
-	return IsBlank(v) || v.Kind() != value.String && (v.Reveal() == "false" || v.Reveal() == "0")
-}
-
 // Unseen returns how two values differ if a reader can see none of it. It returns 0 if they are the same,
 // or if any difference is visible. It ignores marks.
 func Unseen(before, after value.Value) Invisible {
@@ -70,9 +60,9 @@ func Unseen(before, after value.Value) Invisible {
 
 func unseen(before, after value.Value) (kinds Invisible, visible bool) {
 	switch {
-	case Identical(before, after):
+	case before.Identical(after):
 		return 0, false
-	case IsBlank(before) && IsBlank(after) && !before.Equal(after):
+	case before.IsEmpty() && after.IsEmpty() && !before.Equal(after):
 		return NullOrEmpty, false
 	case before.Kind() == value.String && after.Kind() == value.String:
 		kinds = unseenInText(before.Reveal(), after.Reveal())

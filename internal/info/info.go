@@ -16,7 +16,7 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// Facts hold no secret, unless the plan has no mask.
+// Facts hold no secret, unless the plan's mask reveals them.
 type Facts struct {
 	Plan       string            `json:"plan"`
 	Form       string            `json:"form"`
@@ -101,7 +101,7 @@ func Gather(plan *loaded.Plan) (*Facts, error) {
 			}
 		}
 	}
-	if mask == nil {
+	if mask.Reveals() {
 		if mask, err = secrets.Scan(plan.Plan, plan.Config); err != nil {
 			return nil, err
 		}

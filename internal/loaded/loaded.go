@@ -1,4 +1,4 @@
-// Package loaded turns the inputs of a command into plans with their configuration and their mask.
+// Package loaded joins a plan with its configuration and its mask.
 package loaded
 
 import (
@@ -8,8 +8,6 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/input"
-	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
@@ -18,20 +16,27 @@ import (
 // Plan is a plan with all that is needed to show it safely.
 type Plan struct {
 	*planfile.Plan
-	Input input.Source
+	Input Input
 	// Config is nil if ConfigErr is not.
 	Config    *config.Config
 	ConfigErr error
-	// Mask is nil if secrets are to be shown.
+	// Mask is never nil. With Options.ShowSensitive it is secrets.Reveal.
 	Mask *secrets.Mask
+}
+
+// Input says where a plan came from.
+type Input struct {
+	// Name is the path to show, and Title the Terragrunt unit, if there is one.
+	Name, Title string
+	// ModTime is zero for a pipe.
+	ModTime           time.Time
+	IsJSON, Decrypted bool
 }
 
 // Options say how plans are loaded.
 type Options struct {
 	planfile.Options
 	ShowSensitive bool
-	// Progress, if set, is called from any goroutine after each plan.
-	Progress func()
 }
 
 // Title is the Terragrunt unit, or else the path.
@@ -53,59 +58,36 @@ func (p *Plan) Made() time.Time {
 	return p.Input.ModTime
 }
 
-// Open decodes and masks one plan. Its error is a diagnostic.
-func Open(source input.Source, options Options) (*Plan, error) {
-	p, parse := &Plan{Input: source}, planfile.Parse
-	if source.IsJSON {
+// Open decodes one plan and finds its secrets. The result shares data.
+func Open(from Input, data []byte, options Options) (*Plan, error) {
+	parse := planfile.Parse
+	if from.IsJSON {
 		parse = showjson.Parse
 	}
-	var err error
-	if p.Plan, err = parse(source.Data, options.Options); err != nil {
-		return nil, Explain(source.Name, err)
+	parsed, err := parse(data, options.Options)
+	if err != nil {
+		return nil, err
 	}
-	p.Config, p.ConfigErr = config.Load(p.Plan)
-	if panicked := new(*diag.PanicError); errors.As(p.ConfigErr, panicked) {
+	p := &Plan{Plan: parsed, Input: from, Mask: secrets.Reveal()}
+	p.Config, p.ConfigErr = config.Load(parsed)
+	if _, panicked := errors.AsType[*diag.PanicError](p.ConfigErr); panicked {
 		return nil, p.ConfigErr
 	}
-	if !options.ShowSensitive {
-		if p.Mask, err = secrets.Scan(p.Plan, p.Config); err != nil {
-			return nil, Explain(source.Name, err)
-		}
+	if options.ShowSensitive {
+		return p, nil
+	}
+	p.Mask, err = secrets.Scan(parsed, p.Config)
+	if err != nil {
+		return nil, err
 	}
 	return p, nil
 }
 
-// OpenAll loads plans in parallel and keeps their order. A bad one adds to the error and does not hide the others.
-func OpenAll(sources []input.Source, options Options) (plans []*Plan, err error) {
-	opened, errs := make([]*Plan, len(sources)), make([]error, len(sources))
-	err = parallel.Each(len(sources), func(i int) error {
-		opened[i], errs[i] = Open(sources[i], options)
-		if options.Progress != nil {
-			options.Progress()
-		}
-		return nil
-	})
-	for _, plan := range opened {
-		if plan != nil {
-			plans = append(plans, plan)
-		}
-	}
-	return plans, errors.Join(append(errs, err)...)
+// ReadError says which of several plans has a part that cannot be decoded.
+type ReadError struct {
+	Name string
+	Err  error
 }
 
-// Explain returns the diagnostic for a plan that could not be decoded.
-func Explain(name string, err error) error {
-	var damaged *planfile.FormatError
-	var limit *planfile.LimitError
-	var panicked *diag.PanicError
-	switch {
-	case errors.As(err, &panicked):
-		return err
-	case errors.As(err, &damaged) && !errors.As(err, &limit):
-		return &diag.Diagnostic{
-			Code: "malformed-plan", Summary: "cannot read the plan", Path: name, Cause: err,
-			Hints: []string{"the file is damaged or was edited; copy it again as binary, or plan again"},
-		}
-	}
-	return input.Explain(name, err)
-}
+func (e *ReadError) Error() string { return e.Name + ": " + e.Err.Error() }
+func (e *ReadError) Unwrap() error { return e.Err }

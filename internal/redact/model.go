@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -25,15 +26,6 @@ func (r *redactor) lazy(original value.Lazy, mark func(value.Value) value.Value)
 func (r *redactor) markers(address planfile.Address, provider planfile.Provider) (attributes, beside func(value.Value) value.Value) {
 	return func(v value.Value) value.Value { return r.mask.Resource(address, provider, v) },
 		func(v value.Value) value.Value { return r.mask.Beside(address, v) }
-}
-
-func (r *redactor) address(address planfile.Address) planfile.Address {
-	steps := address.ModuleSteps()
-	for i := range steps {
-		steps[i].Key.Text = r.Text(steps[i].Key.Text)
-	}
-	address.Module, address.Key.Text = planfile.FormatModule(steps), r.Text(address.Key.Text)
-	return address
 }
 
 func (r *redactor) model() {
@@ -133,4 +125,8 @@ func (r *redactor) state(state *planfile.State) *planfile.State {
 		result.Instances = append(result.Instances, &instance)
 	}
 	return result
+}
+
+func (r *redactor) address(address planfile.Address) planfile.Address {
+	return secrets.ReplaceKeys(address, r.Text)
 }

@@ -208,7 +208,7 @@ func (m *Mask) ownPaths(ref schema.Ref, v value.Value) []value.Path {
 
 // Resource marks a value of a resource instance: a side of a change, or its attributes in a state.
 func (m *Mask) Resource(address planfile.Address, provider planfile.Provider, v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	paths := m.ownPaths(address.SchemaRef(provider), v)
@@ -225,7 +225,7 @@ func (m *Mask) Change(c *planfile.ResourceChange) (before, after value.Value) {
 
 // Beside marks a value that belongs to an instance without being its attributes, such as its identity or import ID.
 func (m *Mask) Beside(address planfile.Address, v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	copies := finder{isSecret: m.Contains, isSecretKey: m.Contains, isBlock: true}

@@ -1,7 +1,7 @@
 // Package secrets decides which values of a plan are secret, by the rules in docs/secrets.md.
 //
 // Scan reads the whole plan once. The methods of the result then return values with every secret part
-// marked, and text and source with secrets cut out. A nil *Mask hides nothing.
+// marked, and text and source with secrets cut out. Only the mask from Reveal hides nothing.
 package secrets
 
 import (
@@ -20,8 +20,9 @@ import (
 
 // Mask knows the secrets of one plan. It is safe for concurrent use.
 type Mask struct {
-	plan   *planfile.Plan
-	config *config.Config // nil if it is unreadable
+	reveals bool
+	plan    *planfile.Plan
+	config  *config.Config // nil if it is unreadable
 
 	resources map[planfile.Address]*resource
 	pooled    map[schema.Ref]*pathSet // for types without a schema, what any instance marks
@@ -75,6 +76,12 @@ func Scan(plan *planfile.Plan, cfg *config.Config) (*Mask, error) {
 	m.matcher = newMatcher(withEncodings(m.learned))
 	return m, nil
 }
+
+// Reveal returns the mask for a user who asked to see secrets. It removes the plan's own marks too.
+func Reveal() *Mask { return &Mask{reveals: true} }
+
+// Reveals reports whether the mask came from Reveal.
+func (m *Mask) Reveals() bool { return m.reveals }
 
 var whole = []value.Path{{}}
 
@@ -132,7 +139,7 @@ func eachHidden(v value.Value, name string, hidden bool, visit func(name string,
 
 // Variable marks the value of a root variable.
 func (m *Mask) Variable(name string, v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	return m.Value(markStrings(v.MarkPaths(m.variables[name]), name, isCredentialName))
@@ -140,7 +147,7 @@ func (m *Mask) Variable(name string, v value.Value) value.Value {
 
 // Output marks a value of a root output.
 func (m *Mask) Output(name string, v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	return m.Value(v.MarkPaths(m.outputs[name]))
@@ -148,7 +155,7 @@ func (m *Mask) Output(name string, v value.Value) value.Value {
 
 // Settings marks the settings of a backend or a provider.
 func (m *Mask) Settings(v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	return m.Value(guess(v, nil))
@@ -156,7 +163,7 @@ func (m *Mask) Settings(v value.Value) value.Value {
 
 // Invocation returns the marked settings of an action.
 func (m *Mask) Invocation(call planfile.Invocation) value.Value {
-	if m == nil {
+	if m.reveals {
 		return call.Config.Get().Unmark()
 	}
 	settings := call.Config.Get()
@@ -165,7 +172,7 @@ func (m *Mask) Invocation(call planfile.Invocation) value.Value {
 
 // Value marks the copies of secrets in any value, and URLs with a password. Marks that it has stay.
 func (m *Mask) Value(v value.Value) value.Value {
-	if m == nil {
+	if m.reveals {
 		return v.Unmark()
 	}
 	return markWhere(v, m.Contains, m.Contains)
@@ -173,7 +180,7 @@ func (m *Mask) Value(v value.Value) value.Value {
 
 // Contains reports whether text holds a secret of the plan, or a URL with a password.
 func (m *Mask) Contains(text string) bool {
-	if m == nil || len(text) < minNamed {
+	if m.reveals || len(text) < minNamed {
 		return false
 	}
 	start, _ := m.find(text)
@@ -194,6 +201,27 @@ func (m *Mask) find(text string) (start, end int) {
 // Text cuts the secrets out of a message or an address.
 func (m *Mask) Text(text string) string {
 	return m.Replace(text, func(string) string { return value.Hidden })
+}
+
+// Address cuts the secrets out of an address's keys. Unlike a search of its text, that does not depend on quoting.
+func (m *Mask) Address(address planfile.Address) planfile.Address {
+	return ReplaceKeys(address, m.Text)
+}
+
+// ReplaceKeys passes each instance key of an address through replace. The labels are never secret.
+func ReplaceKeys(address planfile.Address, replace func(key string) string) planfile.Address {
+	if address.Key.Kind == planfile.StringKey {
+		address.Key.Text = replace(address.Key.Text)
+	}
+	if !strings.Contains(address.Module, `"`) {
+		return address
+	}
+	steps := address.ModuleSteps()
+	for i := range steps {
+		steps[i].Key.Text = replace(steps[i].Key.Text)
+	}
+	address.Module = planfile.FormatModule(steps)
+	return address
 }
 
 // Replace puts what substitute returns in the place of each secret in text.
@@ -218,7 +246,7 @@ func (m *Mask) Holds(text string) bool {
 
 // Warnings says where masking is less than sure. Call it after the values have been masked.
 func (m *Mask) Warnings() (warnings []string) {
-	if m == nil {
+	if m.reveals {
 		return nil
 	}
 	m.mutex.Lock()

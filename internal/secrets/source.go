@@ -21,7 +21,7 @@ type Literal struct {
 
 // Overlaps reports whether any secret is written in that part of the configuration.
 func (m *Mask) Overlaps(place hcl.Range) bool {
-	return m != nil && overlaps(m.literals[place.Filename], place)
+	return overlaps(m.literals[place.Filename], place)
 }
 
 // overlaps takes the literals of one file, in order.
@@ -138,7 +138,7 @@ type Source struct {
 	pieces map[string][]Piece
 }
 
-// NewSource shows cfg through a mask. Both may be nil.
+// NewSource shows cfg through a mask. The configuration may be nil.
 func NewSource(mask *Mask, cfg *config.Config) *Source {
 	return &Source{mask, cfg, map[string][]Piece{}}
 }
@@ -150,7 +150,7 @@ func (s *Source) Text(place hcl.Range) string {
 	}
 	file := s.config.Files[place.Filename]
 	pieces, known := s.pieces[file.Path]
-	if !known && s.mask != nil {
+	if !known && !s.mask.reveals {
 		pieces = s.mask.Pieces(file, nil)
 		s.pieces[file.Path] = pieces
 	}

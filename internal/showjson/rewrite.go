@@ -90,7 +90,7 @@ type rewriter struct {
 
 func (r *rewriter) run(out io.Writer, document string) error {
 	r.Writer, r.in, r.hidAny = fastjson.NewWriter(out), fastjson.Rescan(document), new(atomic.Bool)
-	if r.mask == nil {
+	if r.mask.Reveals() {
 		r.copy()
 	} else {
 		r.objectThen(r.section, func() { r.OptionalBool(redactedKey, r.redacts && !r.plan.Redacted) })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -25,7 +26,7 @@ type writer struct {
 // A plan that was read from JSON gives that JSON back, and needs no configuration.
 func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
 	if plan.Document != nil {
-		return (&rewriter{plan: plan, filter: keepAll{}}).run(out, fastjson.Text(plan.Document))
+		return (&rewriter{mask: secrets.Reveal(), plan: plan, filter: keepAll{}}).run(out, fastjson.Text(plan.Document))
 	}
 	w := fastjson.NewWriter(out)
 	parts, err := documentParts(w, plan, cfg)

@@ -32,7 +32,7 @@ func (s subject) attributeCauses(hasReason bool) []*link {
 			terms = s.scope.Settings(s.block, d.path)
 		}
 		forces := s.Action.IsReplace() && slices.ContainsFunc(s.ReplacePaths, func(path value.Path) bool { return overlap(path, d.path) })
-		if !forces && len(terms) == 0 && (d.after.Kind() == unknown || s.Action.IsReplace() && (s.ReplacePaths != nil || hasReason || diff.IsZero(d.before))) {
+		if !forces && len(terms) == 0 && (d.after.Kind() == unknown || s.Action.IsReplace() && (s.ReplacePaths != nil || hasReason || d.before.IsEmptyOrZero())) {
 			continue // the provider computes it anew
 		}
 		l := s.differenceLink(d, forces, hasReason)
@@ -99,7 +99,7 @@ func (s subject) trace(l *link, d difference, terms []eval.Term) {
 		}
 		was, _ := drift.Before.Get().At(path)
 		is, _ := drift.After.Get().At(path)
-		if planned, _ := s.After.Get().At(path); !was.Equal(is) && (!diff.IsZero(was) || !diff.IsZero(is)) {
+		if planned, _ := s.After.Get().At(path); !was.Equal(is) && (!was.IsEmptyOrZero() || !is.IsEmptyOrZero()) {
 			outside := s.known("it was changed outside " + string(s.plan.Producer) + " since the last apply")
 			outside.meetsChange = true
 			if l.because(outside); was.Equal(planned) {
@@ -142,13 +142,13 @@ func (s subject) differences(before, after value.Value) (found []difference) {
 }
 
 func (s subject) isNoise(d difference) bool {
-	return s.block != nil && (d.after.Kind() == unknown && len(s.scope.Settings(s.block, d.path)) == 0 || diff.IsZero(d.before) && diff.IsZero(d.after)) &&
+	return s.block != nil && (d.after.Kind() == unknown && len(s.scope.Settings(s.block, d.path)) == 0 || d.before.IsEmptyOrZero() && d.after.IsEmptyOrZero()) &&
 		!slices.ContainsFunc(s.ReplacePaths, func(path value.Path) bool { return len(path) == len(d.path) && overlap(path, d.path) })
 }
 
 // parts narrows a difference as far as both sides have the same shape. It never enters a secret.
 func (d difference) parts() (parts []difference) {
-	if diff.Identical(d.before, d.after) {
+	if d.before.Identical(d.after) {
 		return nil
 	}
 	add := func(step value.Step, before, after value.Value) {
@@ -197,7 +197,7 @@ func onlyIn(these, others []value.Member) (only []value.Value) {
 func essence(v value.Value) string {
 	var text strings.Builder
 	v.Walk(func(path value.Path, part value.Value) bool {
-		if part.Len() == 0 && (len(path) == 0 || !diff.IsZero(part)) {
+		if part.Len() == 0 && (len(path) == 0 || !part.IsEmptyOrZero()) {
 			text.WriteString(path.String() + "\x00" + part.Kind().String() + part.Reveal() + "\x00")
 		}
 		return true

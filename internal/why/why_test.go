@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -23,7 +22,7 @@ func open(t testing.TB, path string) *loaded.Plan {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
-	plan, err := loaded.Open(input.Source{Name: path, Data: data, IsJSON: strings.HasSuffix(path, ".json")}, loaded.Options{})
+	plan, err := loaded.Open(loaded.Input{Name: path, IsJSON: strings.HasSuffix(path, ".json")}, data, loaded.Options{})
 	require.NoError(t, err)
 	return plan
 }

@@ -135,21 +135,6 @@ func (v Value) IsKnown() bool {
 // IsDynamic reports whether the plan stores the value's own type beside it, so that [Value.Type] is exact.
 func (v Value) IsDynamic() bool { return v.dynamic }
 
-// Equal reports whether two values hold the same data. It does not tell lists, sets and tuples apart,
-// nor maps from objects, and ignores sensitivity. All unknowns are equal.
-func (v Value) Equal(other Value) bool {
-	alike := v.kind == other.kind || v.kind.IsSequence() && other.kind.IsSequence() || v.kind.IsMapping() && other.kind.IsMapping()
-	if !alike || v.Reveal() != other.Reveal() || len(v.members) != len(other.members) {
-		return false
-	}
-	for i := range v.members {
-		if a, b := &v.members[i], &other.members[i]; a.Name != b.Name || !a.Value.Equal(b.Value) {
-			return false
-		}
-	}
-	return true
-}
-
 // Rewrite returns v with each member replaced by what replace returns for it.
 // A replacement of a dynamically typed member is stored with its type too.
 func (v Value) Rewrite(replace func(Step, Value) Value) Value {

@@ -1,4 +1,4 @@
-package render
+package report
 
 // palette paints text for a terminal if it is true.
 type palette bool

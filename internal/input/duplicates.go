@@ -1,4 +1,4 @@
-package loaded
+package input
 
 import (
 	"errors"
@@ -6,32 +6,33 @@ import (
 	"slices"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// WithoutTwins drops each JSON document that was printed from one of the saved plans.
+// WithoutDuplicates drops each JSON document that was printed from one of the saved plans.
 // It is an error if a Terragrunt unit's cache holds a document of another plan, since one of the two is stale.
-func WithoutTwins(plans []*Plan) (kept []*Plan, err error) {
-	saved := slices.DeleteFunc(slices.Clone(plans), func(p *Plan) bool { return p.Input.IsJSON })
-	dropped, claimed := map[*Plan]bool{}, map[*Plan]bool{}
-	// Twins in different folders need the same timestamp, and pair one to one: separate units can plan alike.
+func WithoutDuplicates(plans []*loaded.Plan) (kept []*loaded.Plan, err error) {
+	saved := slices.DeleteFunc(slices.Clone(plans), func(p *loaded.Plan) bool { return p.Input.IsJSON })
+	dropped, claimed := map[*loaded.Plan]bool{}, map[*loaded.Plan]bool{}
+	// Duplicates in different folders need the same timestamp, and pair one to one: separate units can plan alike.
 	for _, mustBeBeside := range []bool{true, false} {
 		for _, document := range plans {
 			for _, plan := range saved {
 				if !document.Input.IsJSON || dropped[document] {
 					break
 				}
-				mayBeTwin := beside(plan, document) || !mustBeBeside && !claimed[plan] && !plan.Time.IsZero() && !inOtherUnits(plan, document)
-				if mayBeTwin && samePlan(plan.Plan, document.Plan) {
+				mayRepeat := beside(plan, document) || !mustBeBeside && !claimed[plan] && !plan.Time.IsZero() && !inOtherUnits(plan, document)
+				if mayRepeat && samePlan(plan.Plan, document.Plan) {
 					dropped[document], claimed[plan] = true, true
 				}
 			}
 		}
 	}
-	kept = slices.DeleteFunc(slices.Clone(plans), func(p *Plan) bool { return dropped[p] })
+	kept = slices.DeleteFunc(slices.Clone(plans), func(p *loaded.Plan) bool { return dropped[p] })
 	for _, document := range kept {
-		if i := slices.IndexFunc(saved, func(p *Plan) bool { return sameUnit(p, document) }); i >= 0 && document.Input.IsJSON {
+		if i := slices.IndexFunc(saved, func(p *loaded.Plan) bool { return sameUnit(p, document) }); i >= 0 && document.Input.IsJSON {
 			err = errors.Join(err, &diag.Diagnostic{
 				Code: "stale-json", Summary: "the unit " + document.Title() + " has a JSON document of another plan than " + saved[i].Input.Name,
 				Path: document.Input.Name, Hints: []string{"one of them is left from an earlier run; delete the unit's .terragrunt-cache and plan again"},
@@ -41,13 +42,13 @@ func WithoutTwins(plans []*Plan) (kept []*Plan, err error) {
 	return kept, err
 }
 
-func sameUnit(a, b *Plan) bool { return a.Input.Title != "" && a.Input.Title == b.Input.Title }
+func sameUnit(a, b *loaded.Plan) bool { return a.Input.Title != "" && a.Input.Title == b.Input.Title }
 
-func inOtherUnits(a, b *Plan) bool {
+func inOtherUnits(a, b *loaded.Plan) bool {
 	return a.Input.Title != "" && b.Input.Title != "" && !sameUnit(a, b)
 }
 
-func beside(a, b *Plan) bool {
+func beside(a, b *loaded.Plan) bool {
 	return sameUnit(a, b) || filepath.Dir(a.Input.Name) == filepath.Dir(b.Input.Name) || filepath.Clean(a.Input.Title) == filepath.Dir(b.Input.Name) && a.Input.Title != ""
 }
 
@@ -65,13 +66,10 @@ func samePlan(saved, document *planfile.Plan) bool {
 	})
 }
 
+// sameChange matches a number with its digits, which a saved plan without a schema cannot tell apart.
 func sameChange(a, b planfile.Change) bool {
-	return a.Action == b.Action && sameText(a.Before.Get(), b.Before.Get()) && sameText(a.After.Get(), b.After.Get())
-}
-
-// sameText is Equal but for a number against its digits, which a saved plan without a schema cannot tell apart.
-func sameText(a, b value.Value) bool {
-	return a.Reveal() == b.Reveal() && slices.EqualFunc(a.Members(), b.Members(), func(a, b value.Member) bool {
-		return a.Name == b.Name && sameText(a.Value, b.Value)
-	})
+	const tolerance = value.AnyCollection | value.AnySpelling | value.EmptyAsNull
+	return a.Action == b.Action &&
+		a.Before.Get().Matches(b.Before.Get(), tolerance) &&
+		a.After.Get().Matches(b.After.Get(), tolerance)
 }

@@ -1,5 +1,5 @@
-// Package render draws the tree of package diff, one file for each format. Text from a plan stays text in all of them.
-package render
+// Package report draws the tree of package diff, one file for each format. Text from a plan stays text in all of them.
+package report
 
 import (
 	"strings"

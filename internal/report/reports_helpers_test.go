@@ -1,4 +1,4 @@
-package render
+package report
 
 import (
 	"strconv"
@@ -10,7 +10,6 @@ import (
 
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/why"
 	"github.com/planinspect/planinspect/planfile"
@@ -26,7 +25,7 @@ func reportOf(t testing.TB, name string) Report {
 	t.Helper()
 	data, err := afero.ReadFile(afero.NewOsFs(), "../../testdata/"+name)
 	require.NoError(t, err)
-	plan, err := loaded.Open(input.Source{Name: name, Data: data}, loaded.Options{})
+	plan, err := loaded.Open(loaded.Input{Name: name}, data, loaded.Options{})
 	require.NoError(t, err)
 	report, source := Report{Title: name}, plan.Source()
 	report.Plan, err = diff.Build(plan.Plan, plan.Mask, diff.Options{})
