@@ -3,7 +3,6 @@ package compare
 import (
 	"strings"
 
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -90,7 +89,7 @@ func (c *comparison) change(name string, a, b *planfile.ResourceChange) (sameAct
 }
 
 func (c *comparison) sides(name string, a, b planfile.Change, mark func(*loaded.Plan, value.Value) value.Value) {
-	var detail []diff.Node
+	var detail []Node
 	for _, side := range []struct {
 		name string
 		a, b value.Value
@@ -143,7 +142,7 @@ func (c *comparison) invocations() {
 	a, b := byName(c.a), byName(c.b)
 	for _, name := range sortedKeys(a, b) {
 		if len(a[name]) != len(b[name]) {
-			c.differ("invocation", name, versus("invoked", diff.Count(len(a[name]), "time"), diff.Count(len(b[name]), "time")))
+			c.differ("invocation", name, versus("invoked", count(len(a[name]), "time"), count(len(b[name]), "time")))
 		} else if callA, callB := a[name][0], b[name][0]; !sameValue(callA.Config.Get(), callB.Config.Get()) {
 			copies := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Value(v) }
 			detail := c.nodes("config", c.masks[0].Mask.Invocation(callA), c.masks[1].Mask.Invocation(callB), copies)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
@@ -23,7 +22,7 @@ type Difference struct {
 	Address string `json:"address,omitempty"`
 	Message string `json:"message"`
 	// Detail leads from A to B.
-	Detail []diff.Node `json:"-"`
+	Detail []Node `json:"-"`
 	// Lines is Detail drawn as text, for whoever prints JSON to fill in.
 	Lines []string `json:"detail,omitempty"`
 }
@@ -97,19 +96,19 @@ func (c *comparison) marked(v value.Value, mark func(*loaded.Plan, value.Value) 
 	return v
 }
 
-func (c *comparison) nodes(name string, a, b value.Value, mark func(*loaded.Plan, value.Value) value.Value) []diff.Node {
-	return diff.Values(name, c.marked(a, mark), c.marked(b, mark), c.masks[0].Mask)
+func (c *comparison) nodes(name string, a, b value.Value, mark func(*loaded.Plan, value.Value) value.Value) []Node {
+	return valueDetail(name, c.marked(a, mark), c.marked(b, mark), c.masks[0].Mask)
 }
 
-func (c *comparison) difference(kind, address, message string, detail ...diff.Node) Difference {
+func (c *comparison) difference(kind, address, message string, detail ...Node) Difference {
 	return Difference{Plan: c.name, Kind: kind, Address: c.text(address), Message: c.text(message), Detail: detail}
 }
 
-func (c *comparison) differ(kind, address, message string, detail ...diff.Node) {
+func (c *comparison) differ(kind, address, message string, detail ...Node) {
 	c.Differences = append(c.Differences, c.difference(kind, address, message, detail...))
 }
 
-func (c *comparison) context(kind, message string, detail ...diff.Node) {
+func (c *comparison) context(kind, message string, detail ...Node) {
 	c.Context = append(c.Context, c.difference(kind, "", message, detail...))
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -97,15 +96,15 @@ func rangesOf(block *config.Block, name string) (ranges []hcl.Range) {
 }
 
 // excerpt shows how the text of two places differs, or says that the cause is further back.
-func (s *sources) excerpt(inA, inB []hcl.Range) []diff.Node {
+func (s *sources) excerpt(inA, inB []hcl.Range) []Node {
 	a, b := s.quote(s.inA, inA), s.quote(s.inB, inB)
 	if !s.a.Config.HasSource {
 		return nil
 	}
 	if strings.Join(a, "") == strings.Join(b, "") {
-		return []diff.Node{{Form: diff.Fold, New: "it reads the same in both: a secret in it differs, or something that it refers to"}}
+		return noteDetail("it reads the same in both: a secret in it differs, or something that it refers to")
 	}
-	return diff.Lines(strings.Join(a, "\n"), strings.Join(b, "\n"))
+	return textDetail(strings.Join(a, "\n"), strings.Join(b, "\n"))
 }
 
 func (s *sources) quote(in *meanings, ranges []hcl.Range) (lines []string) {
