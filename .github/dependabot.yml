@@ -1,7 +1,7 @@
 version: 2
 updates:
   - package-ecosystem: gomod
-    directory: /
+    directories: [/, /browsertest]
     schedule:
       interval: weekly
     groups:

@@ -29,6 +29,7 @@ jobs:
         shell: pwsh
         run: .github/scripts/add-drive-and-share.ps1
       - run: go test ./...
+      - run: go -C browsertest test ./...
       - run: go test -race -timeout 20m ./...
         if: runner.os == 'Linux'
         env:
@@ -92,6 +93,7 @@ jobs:
       fail-fast: false
       matrix:
         goos: [linux, windows]
+        module: [., browsertest]
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
@@ -102,12 +104,15 @@ jobs:
         with:
           go-version: 1.26.x
       - run: go mod tidy -diff
+        working-directory: ${{ matrix.module }}
       - run: go vet ./...
+        working-directory: ${{ matrix.module }}
         env:
           GOOS: ${{ matrix.goos }}
       - uses: golangci/golangci-lint-action@v9
         with:
           version: v2.12.2
+          working-directory: ${{ matrix.module }}
         env:
           GOOS: ${{ matrix.goos }}
 

@@ -21,7 +21,7 @@ var fsys = afero.NewOsFs()
 var testdata = sync.OnceValue(func() string {
 	dir, _ := filepath.Abs(".")
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if found, _ := afero.Exists(fsys, filepath.Join(dir, "go.mod")); found {
+		if found, _ := afero.Exists(fsys, filepath.Join(dir, "testdata", "corpus")); found {
 			break
 		}
 	}

@@ -1,7 +1,11 @@
-package report
+// Package browsertest tries the HTML report in Chromium. It is a module of its own, so that chromedp
+// stays out of the module graph of programs that import planinspect.
+package browsertest
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -17,8 +21,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/why"
+	"github.com/planinspect/planinspect/internal/cli"
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // tab is a page in headless Chromium.
@@ -32,9 +37,15 @@ func startBrowser(t *testing.T) context.Context {
 	if err != nil {
 		t.Skip("the page is not tried in a browser, because chromium is not on PATH")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(2*time.Minute),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	ctx, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	t.Cleanup(stop)
 	ctx, closeBrowser := chromedp.NewContext(ctx)
@@ -43,14 +54,31 @@ func startBrowser(t *testing.T) context.Context {
 	return ctx
 }
 
-// openTab loads reports from a file. The test fails if the page throws, or tries what its policy forbids.
-func openTab(browser context.Context, t *testing.T, reports ...Report) tab {
+// writeReport runs the command, and returns the URL of the page that it wrote.
+func writeReport(t *testing.T, plans []string) string {
 	path := filepath.Join(t.TempDir(), "report.html")
-	require.NoError(t, afero.WriteFile(afero.NewOsFs(), path, []byte(htmlOf(t, reports...)), 0o600))
+	var stderr strings.Builder
+	status := cli.Run(cli.Env{
+		Args:   append([]string{"show", "--format", "html", "--output", path}, plans...),
+		Stdin:  strings.NewReader(""),
+		Stdout: io.Discard,
+		Stderr: &stderr,
+		Fs:     afero.NewOsFs(),
+		Getenv: func(string) string { return "" },
+		Now:    time.Now,
+	})
+	require.Zero(t, status, stderr.String())
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// openTab loads the report of some plans. The test fails if the page throws, or tries what its policy forbids.
+func openTab(browser context.Context, t *testing.T, plans ...string) tab {
+	address := writeReport(t, plans)
 	ctx, cancel := context.WithTimeout(browser, time.Minute)
 	t.Cleanup(cancel)
-	page, messages := tab{t, ctx}, chromedp.Console(ctx)
-	page.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate((&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()))
+	page := tab{t, ctx}
+	messages := chromedp.Console(ctx)
+	page.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate(address))
 	t.Cleanup(func() {
 		page.text(`console.log("end") ?? ""`)
 		for message, err := range messages {
@@ -72,14 +100,15 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (p tab) press(keys string)     { p.do(chromedp.KeyEvent(keys)) }
 func (p tab) click(selector string) { p.do(chromedp.Click(chromedp.CSS(selector))) }
 
-// search types into the field that "/" leads to. Unlike a keyboard, chromedp types the "/" even though the page took the key.
+// search types into the field that "/" leads to.
+// Unlike a keyboard, chromedp types the "/" even though the page took the key.
 func (p tab) search(keys string) { p.press("/" + kb.Backspace + keys) }
 
 // text evaluates an expression once the events that are due have been handled.
 func (p tab) text(expression string) string {
 	p.t.Helper()
-	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](
-		`new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => String(`+expression+`))`, chromedp.EvalAwaitPromise))
+	script := `new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => String(` + expression + `))`
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
 	require.NoError(p.t, err)
 	return text
 }
@@ -87,16 +116,40 @@ func (p tab) text(expression string) string {
 // visible returns the texts of the elements that can be seen, joined by "|".
 func (p tab) visible(selector string) string {
 	p.t.Helper()
-	return p.text(`[...document.querySelectorAll(` + strconv.Quote(selector) + `)].filter(e => e.checkVisibility()).map(e => e.textContent).join("|")`)
+	elements := `[...document.querySelectorAll(` + strconv.Quote(selector) + `)]`
+	return p.text(elements + `.filter(e => e.checkVisibility()).map(e => e.textContent).join("|")`)
 }
 
 func (p tab) addresses() string { return p.visible(".row > summary > code") }
 
+// planWithText puts text in an address, a name, a value, a line of a document and the source.
+func planWithText(t *testing.T, text string) string {
+	quoted := strconv.Quote(text)
+	before := fmt.Sprintf(`{"name": "old", "tags": {%s: "old"}, "script": %q}`, quoted, text+"\n")
+	after := fmt.Sprintf(`{"name": %s, "tags": {%[1]s: %[1]s}, "script": %q}`, quoted, text+"\n"+text+"\n")
+	return plantest.Save(t, plantest.New(`resource "thing" "this" { name = `+quoted+` }`,
+		plantest.Change(t, "thing.this["+quoted+"]", before, after),
+		plantest.Change(t, `thing.this["new"]`, "null", after),
+		plantest.Change(t, `thing.this["old"]`, after, "null"),
+	))
+}
+
+// planOfServers makes the same edit to 10,000 instances, but for one.
+func planOfServers(t *testing.T) string {
+	changes := make([]*planfile.ResourceChange, 10_000)
+	for i := range changes {
+		after := fmt.Sprintf(`{"size": "%t"}`, i == 7777)
+		changes[i] = plantest.Change(t, fmt.Sprintf("server.this[%d]", i), `{"size": "micro"}`, after)
+	}
+	return plantest.Save(t, plantest.New("\n\n\nresource \"server\" \"this\" {\n  count = 10000\n}\n", changes...))
+}
+
 func TestPageInABrowser(t *testing.T) {
 	browser := startBrowser(t)
+	stackPlan := plantest.Path("aws-stack/tf-1.15.5.plan")
 
 	t.Run("search and filters", func(t *testing.T) {
-		page := openTab(browser, t, reportOf(t, stackPlan), reportOf(t, "corpus/lifecycle/tf-1.15.5.plan"))
+		page := openTab(browser, t, stackPlan, plantest.Path("lifecycle/tf-1.15.5.plan"))
 		assert.Equal(t, "28 changes", page.visible("#status"))
 		page.search("0.0.0.0/0 INGRESS")
 		assert.Equal(t, "aws_security_group.web", page.addresses())
@@ -111,33 +164,32 @@ func TestPageInABrowser(t *testing.T) {
 		page.press("module.net.m")
 		assert.Equal(t, "module.net.module.dns.null_resource.record", page.addresses())
 		page.click("#clear")
-		page.click(`.bar[value="` + stackPlan + `"]`)
+		page.click(`.bar[value*="aws-stack"]`)
 		assert.Equal(t, "13 of 28 changes", page.visible("#status"))
 	})
 
 	t.Run("keyboard", func(t *testing.T) {
-		report := reportOf(t, stackPlan)
-		report.Why = func(*diff.Resource) []why.Step {
-			return []why.Step{{Text: "near", Causes: []why.Step{{Text: "far", File: "vars.tf", Line: 3, Code: "a = 1", Inferred: true}}}}
-		}
-		page := openTab(browser, t, report)
+		page := openTab(browser, t, stackPlan)
 		assert.Empty(t, page.visible(".diff"))
 		page.press("jjjk\r")
 		assert.Equal(t, "aws_dynamodb_table.orders", page.visible(".row[open] > summary > code"))
 		assert.Equal(t, `"order_id"`, page.visible(".diff .f ins"))
 		assert.Contains(t, page.visible(".source pre"), `resource "aws_dynamodb_table" "orders" {`)
-		assert.Equal(t, "far inferred|vars.tf:3", page.visible(".why li li :is(p, figcaption)"))
+		assert.Contains(t, page.visible(".why li li p"), "was probably edited inferred")
+		assert.Contains(t, page.visible(".why figcaption"), "main.tf:52")
 		page.press("\r")
 		page.search("vpc.main" + kb.ArrowDown + "\r")
 		assert.Equal(t, "aws_vpc.main", page.visible(".row[open] > summary > code"))
 
 		page.click(".finding summary")
 		page.click(".finding a")
-		assert.Equal(t, "aws_dynamodb_table.orders|aws_vpc.main", page.visible(".row[open] > summary > code"), "the link lifts the filter")
+		opened := page.visible(".row[open] > summary > code")
+		assert.Equal(t, "aws_dynamodb_table.orders|aws_vpc.main", opened, "the link lifts the filter")
 	})
 
 	t.Run("colouring keeps the text", func(t *testing.T) {
-		page := openTab(browser, t, reportOf(t, "corpus/values/tf-1.15.5.plan"), reportOf(t, stackPlan), reportWithText(`"><img src=x> -> "a"`))
+		awkward := planWithText(t, `"><img src=x> -> "a"`)
+		page := openTab(browser, t, plantest.Path("values/tf-1.15.5.plan"), stackPlan, awkward)
 		const diffs = `[...document.querySelectorAll(".row .diff")].map(e => e.textContent).join()`
 		before := page.text(diffs)
 		page.click("#unfold")
@@ -146,7 +198,7 @@ func TestPageInABrowser(t *testing.T) {
 	})
 
 	t.Run("themes and a narrow window", func(t *testing.T) {
-		page := openTab(browser, t, reportOf(t, stackPlan))
+		page := openTab(browser, t, stackPlan)
 		const background = `getComputedStyle(document.body).backgroundColor`
 		before := page.text(background)
 		page.click("#theme")
@@ -157,17 +209,13 @@ func TestPageInABrowser(t *testing.T) {
 	})
 
 	t.Run("no changes", func(t *testing.T) {
-		page := openTab(browser, t, reportOf(t, "corpus/no-changes/tf-1.15.5.plan"))
+		page := openTab(browser, t, plantest.Path("no-changes/tf-1.15.5.plan"))
 		page.press("/j")
 		assert.Contains(t, page.visible("h1"), "No changes.")
 	})
 
 	t.Run("ten thousand changes", func(t *testing.T) {
-		plan := &diff.Plan{}
-		for i := range 10_000 {
-			plan.Changes = append(plan.Changes, instanceOf("server", i, diff.Update, editedNode("size", "micro", strconv.FormatBool(i == 7777))))
-		}
-		page := openTab(browser, t, Report{Plan: plan, Source: func(*diff.Resource) Excerpt { return Excerpt{"main.tf", 4, []string{"block"}} }})
+		page := openTab(browser, t, planOfServers(t))
 		const shown = `document.querySelectorAll(".row.shown").length`
 		assert.Equal(t, "server.this[7777]|server.this[0]", page.addresses())
 		assert.Equal(t, "10000 changes, shown as 2 edits", page.visible("#status"))
