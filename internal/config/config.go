@@ -2,6 +2,28 @@
 //
 // A saved plan fills it from the embedded sources, in either syntax and with overrides merged.
 // A `show -json` document fills the same outline, but has no syntax, locals or positions.
+//
+// # Names
+//
+// This package alone knows what a name means. Given
+//
+//	module "db" {
+//	  for_each = local.databases
+//	  login    = { user = each.value.owner }
+//	}
+//
+//	variable "login" { # in the module
+//	  type = object({ user = string, password = optional(string, "changeme") })
+//	}
+//
+// [Scope.Resolve] of var.login.password in the module gives a [Reference] to the [Variable], with the path password.
+// Its [Reference.Origins] are the two places that may supply the value:
+//
+//	FromArgument         { user = each.value.owner }   path password   in the scope of the call
+//	FromOptionalDefault  "changeme"                    no path         in the scope of the module
+//
+// A caller goes on in the origin's scope. There each.value.owner is an [Element], whose origin is local.databases with
+// the path [Every].owner. Nothing is evaluated and no plan is read: each caller walks and prunes in its own way.
 package config
 
 import (
@@ -51,6 +73,8 @@ type Module struct {
 	Files      []*File
 	// Blocks are all top-level blocks, with overrides merged.
 	Blocks []*Block
+	// Overridden are the blocks of the files that were merged into others: each original, and each of its overrides.
+	Overridden []*Block
 
 	Variables, Outputs, Calls map[string]*Block
 	// Resources are by address within the module, such as "data.aws_ami.this".
@@ -59,6 +83,8 @@ type Module struct {
 	Children  map[string]*Module
 	// Requirements are by the provider's local name.
 	Requirements map[string]Requirement
+
+	byType map[string][]*Block
 }
 
 // Block is a block with its body.
@@ -118,14 +144,15 @@ func (m *Module) Address() string {
 
 // BlocksOfType returns the top-level blocks of one type, such as "moved".
 func (m *Module) BlocksOfType(blockType string) []*Block {
-	return (&Block{Blocks: m.Blocks}).Nested(blockType)
+	return slices.Clip(m.byType[blockType])
 }
 
 func (m *Module) index() {
 	m.Variables, m.Outputs, m.Calls, m.Resources = map[string]*Block{}, map[string]*Block{}, map[string]*Block{}, map[string]*Block{}
 	m.Locals, m.Children = map[string]*Expr{}, map[string]*Module{}
-	m.Requirements = m.requirements()
+	m.byType = map[string][]*Block{}
 	for _, block := range m.Blocks {
+		m.byType[block.Type] = append(m.byType[block.Type], block)
 		switch block.Type {
 		case "variable":
 			m.Variables[block.Name()] = block
@@ -143,6 +170,34 @@ func (m *Module) index() {
 			}
 		}
 	}
+	m.Requirements = m.requirements()
+}
+
+// IsResource reports whether the block declares a managed resource, a data source or an ephemeral resource.
+func (b *Block) IsResource() bool {
+	return b.Type == "resource" || b.Type == "data" || b.Type == "ephemeral"
+}
+
+// IsNullable reports whether a variable block, which may be nil, accepts null in the place of its default.
+func (b *Block) IsNullable() bool { return b.Attr("nullable").Text() != "false" }
+
+// KeyKind says how the instances of a block, which may be nil, are told apart.
+func (b *Block) KeyKind() planfile.KeyKind {
+	switch {
+	case b.Attr("count") != nil:
+		return planfile.IntKey
+	case b.Attr("for_each") != nil:
+		return planfile.StringKey
+	}
+	return planfile.NoKey
+}
+
+// Making returns the nested blocks of one type, and the dynamic blocks that make them. The block may be nil.
+func (b *Block) Making(blockType string) []*Block {
+	if b == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(b.Blocks), func(nested *Block) bool { return nested.Makes() != blockType })
 }
 
 // Name returns the block's last label.
@@ -220,7 +275,7 @@ func (b *Block) isMeta(name string) bool {
 	var meta []string
 	switch {
 	case len(b.Labels) == 0: // a provider's own block may have any name
-	case b.Type == "resource" || b.Type == "data" || b.Type == "ephemeral":
+	case b.IsResource():
 		meta = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
 	case b.Type == "module":
 		meta = []string{"source", "version", "count", "for_each", "providers", "depends_on", "lifecycle"}

@@ -55,6 +55,7 @@ func (o *outliner) provider(entry value.Value) {
 	block := o.body(&Block{Type: "provider", Labels: []string{name}}, entry.Get("expressions"))
 	o.constants(block, entry, "alias")
 	module.Blocks = append(module.Blocks, block)
+	module.byType[block.Type] = append(module.byType[block.Type], block)
 	module.Requirements[name] = Requirement{Source: entry.Get("full_name").Reveal(), Version: entry.Get("version_constraint").Reveal()}
 }
 

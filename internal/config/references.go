@@ -1,7 +1,6 @@
 package config
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,7 +8,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/planfile"
-	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // References lists what the expression refers to as `show -json` does: each reference in full,
@@ -98,22 +96,4 @@ func FormatTraversal(traversal hcl.Traversal) string {
 		}
 	}
 	return text.String()
-}
-
-// PathOf converts the steps of a traversal.
-func PathOf(traversal hcl.Traversal) (path value.Path) {
-	for _, step := range traversal {
-		index, isIndex := step.(hcl.TraverseIndex)
-		if !isIndex {
-			path = append(path, value.Step{Name: StepName(step)})
-			continue
-		}
-		key := FromCty(index.Key)
-		if n, err := strconv.Atoi(key.Reveal()); err == nil && key.Kind() == value.Number {
-			path = append(path, value.Step{Kind: value.Index, Index: n})
-		} else {
-			path = append(path, value.Step{Kind: value.Key, Name: key.Reveal()})
-		}
-	}
-	return path
 }

@@ -121,17 +121,39 @@ func (m *Module) merge() {
 			m.Blocks = append(m.Blocks, file.Blocks...)
 		}
 	}
-	for _, override := range overrides {
-		i := slices.IndexFunc(m.Blocks, func(base *Block) bool {
-			return base.Type == override.Type && len(base.Labels) > 0 && slices.Equal(base.Labels, override.Labels) &&
-				base.Attr("alias").Text() == override.Attr("alias").Text()
-		})
-		if i < 0 {
-			m.Blocks = append(m.Blocks, override) // later locals and settings win where they are read
-		} else {
-			m.Blocks[i] = overridden(m.Blocks[i], override)
-		}
+	if len(overrides) == 0 {
+		return
 	}
+	positions := map[blockName]int{}
+	for i, block := range slices.Backward(m.Blocks) {
+		positions[nameOf(block)] = i
+	}
+	isMerged := map[int]bool{}
+	for _, override := range overrides {
+		name := nameOf(override)
+		if i, found := positions[name]; found && len(override.Labels) > 0 {
+			if !isMerged[i] {
+				m.Overridden = append(m.Overridden, m.Blocks[i])
+			}
+			isMerged[i] = true
+			m.Overridden = append(m.Overridden, override)
+			m.Blocks[i] = overridden(m.Blocks[i], override)
+			continue
+		}
+		positions[name] = len(m.Blocks)
+		m.Blocks = append(m.Blocks, override) // later locals and settings win where they are read
+	}
+}
+
+// blockName is what an override has in common with the block that it overrides.
+type blockName struct{ blockType, labels, alias string }
+
+func nameOf(block *Block) blockName {
+	name := blockName{blockType: block.Type, labels: fmt.Sprintf("%q", block.Labels)}
+	if block.Type == "provider" { // elsewhere, alias is an argument like any other
+		name.alias = block.Attr("alias").Text()
+	}
+	return name
 }
 
 // overridden replaces attributes by name, and all nested blocks of each type that the override has.

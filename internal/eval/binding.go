@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"iter"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -12,35 +11,18 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// binding gives a name to one round of something that repeats.
+// binding gives values to the names that one scope of the configuration adds.
 type binding struct {
-	name string
-	role role
+	names config.Scope
 	round
-	// over is what repeats.
-	over Term
-	// self is the resource instance, in a binding of that name.
-	self  planfile.Address
-	outer *binding
-	depth int
+	// instance is the key of the instance, in the binding of a top-level block.
+	instance planfile.Key
+	outer    *binding
+	depth    int
 }
 
 // round is one key of a collection with its element. Either may be unknown.
 type round struct{ key, element cty.Value }
-
-type role uint8
-
-const (
-	bindsElement role = iota
-	bindsKey
-	// bindsPair is each, or the iterator of a dynamic block.
-	bindsPair
-	bindsCount
-	bindsSelf
-)
-
-// splatItem is the name of the element in a splat expression.
-const splatItem = "*"
 
 func (b *binding) level() int {
 	if b == nil {
@@ -49,44 +31,48 @@ func (b *binding) level() int {
 	return b.depth
 }
 
-func (b *binding) value() cty.Value {
-	switch b.role {
-	case bindsKey:
-		return b.key
-	case bindsPair:
-		return cty.ObjectVal(map[string]cty.Value{"key": b.key, "value": b.element})
-	case bindsCount:
-		return cty.ObjectVal(map[string]cty.Value{"index": b.key})
+// names is the scope in which the configuration resolves names.
+func (s Scope) names() config.Scope {
+	if s.bound == nil {
+		return s.Module.Config.Scope()
 	}
-	return b.element
+	return s.bound.names
 }
 
-func (s Scope) with(b binding) Scope {
-	b.outer, b.depth = s.bound, s.bound.level()+1
-	return Scope{s.Module, &b}
+func (s Scope) with(names config.Scope, r round) Scope {
+	return Scope{s.Module, &binding{names: names, round: r, outer: s.bound, depth: s.bound.level() + 1}}
 }
 
-func (s Scope) lookUp(name string) *binding {
-	for b := s.bound; b != nil; b = b.outer {
-		if b.name == name {
-			s.Module.evaluator.outermost = min(s.Module.evaluator.outermost, b.depth)
-			return b
-		}
+// bindingOf returns the binding of a reference to a loop or to self, and notes that the expression has read it.
+func (s Scope) bindingOf(ref config.Reference) *binding {
+	b := s.bound
+	for b.outer != nil && (ref.Target == config.Self || b.names.Loop != ref.Loop) {
+		b = b.outer
 	}
-	return nil
+	e := s.Module.evaluator
+	e.outermost = min(e.outermost, b.depth)
+	return b
+}
+
+// within goes on into the loops that a scope of the configuration has inside s, in any of their rounds.
+func (s Scope) within(names config.Scope) Scope {
+	if names.Loop == nil || names.Loop == s.names().Loop {
+		return s
+	}
+	outer := s.within(names.Loop.Outer)
+	collection := outer.Value(s.Module.evaluator.Syntax(names.Loop.Over))
+	if names.Loop.Kind == config.Splat { // it also takes what is no collection
+		collection = cty.DynamicVal
+	}
+	return outer.with(names, anyRound(collection.Type()))
 }
 
 func (s Scope) inLoop(loop *hclsyntax.ForExpr, r round) Scope {
-	over := Term{Scope: s, Expr: loop.CollExpr}
-	if loop.KeyVar != "" {
-		s = s.with(binding{name: loop.KeyVar, role: bindsKey, round: r, over: over})
-	}
-	return s.with(binding{name: loop.ValVar, round: r, over: over})
+	return s.with(s.names().InFor(loop), r)
 }
 
 func (s Scope) inDynamic(dynamic *config.Block, r round) Scope {
-	name := cmp.Or(dynamic.Attr("iterator").Traversal(), dynamic.Name())
-	return s.with(binding{name: name, role: bindsPair, round: r, over: s.Term(dynamic.Attr("for_each"), nil)})
+	return s.with(s.names().InDynamic(dynamic), r)
 }
 
 func isIterable(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.CanIterateElements() }
@@ -128,29 +114,11 @@ func (e *Evaluator) rounds(collection cty.Value) iter.Seq[round] {
 	}
 }
 
-// Steps of a path that select no one member.
-var (
-	// Every stands for every member.
-	Every = value.Step{Kind: value.Index, Index: -1}
-	// Keys stands for which members there are, whatever their values.
-	Keys = value.Step{Kind: value.Index, Index: -2}
-)
+// Every is config.Every.
+var Every = config.Every
 
-// IsWild reports whether a step is Every or Keys.
-func IsWild(step value.Step) bool { return step.Index < 0 }
-
-func stepOf(key cty.Value) value.Step {
-	switch {
-	case !key.IsKnown() || key.IsNull():
-	case key.Type() == cty.String:
-		return value.Step{Kind: value.Key, Name: key.AsString()}
-	case key.Type() == cty.Number:
-		if n, _ := key.AsBigFloat().Int64(); n >= 0 {
-			return value.Step{Kind: value.Index, Index: int(n)}
-		}
-	}
-	return Every
-}
+// IsWild is config.IsWild.
+func IsWild(step value.Step) bool { return config.IsWild(step) }
 
 func keyValue(key planfile.Key) cty.Value {
 	if key.Kind == planfile.IntKey {

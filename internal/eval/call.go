@@ -11,22 +11,22 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/planinspect/planinspect/internal/config"
 )
 
-// FunctionName returns the name of a call without the namespace that built-in functions may be given.
-func FunctionName(call *hclsyntax.FunctionCallExpr) string {
-	return strings.TrimPrefix(call.Name, "core::")
-}
+// FunctionName is config.FunctionName.
+func FunctionName(call *hclsyntax.FunctionCallExpr) string { return config.FunctionName(call) }
 
 // OpaqueCall returns the name of a function in an expression that reads a file, the clock or chance, or "".
 func OpaqueCall(expr hclsyntax.Expression) string {
 	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok {
-		name := FunctionName(call)
+		name := config.FunctionName(call)
 		if strings.HasPrefix(name, "file") || slices.Contains([]string{"templatefile", "timestamp", "plantimestamp", "uuid", "bcrypt", "abspath", "pathexpand"}, name) {
 			return name
 		}
 	}
-	for _, child := range Children(expr) {
+	for _, child := range config.Children(expr) {
 		if name := OpaqueCall(child); name != "" {
 			return name
 		}
@@ -35,7 +35,7 @@ func OpaqueCall(expr hclsyntax.Expression) string {
 }
 
 func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {
-	name := FunctionName(call)
+	name := config.FunctionName(call)
 	switch {
 	case name == "try" && !call.ExpandFinal:
 		return s.try(call.Args)

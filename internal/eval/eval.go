@@ -21,9 +21,10 @@ type Evaluator struct {
 	plan *planfile.Plan
 	root *Module
 
-	objects  *objects
-	types    map[*config.Block]cty.Type
-	recorded map[*config.Expr]hclsyntax.Expression
+	objects    *objects
+	types      map[*config.Block]cty.Type
+	recorded   map[*config.Expr]hclsyntax.Expression
+	objectKeys map[*hclsyntax.ObjectConsExpr]objectKeys
 	// outermost is the depth of the outermost binding that the current expression has read.
 	outermost int
 }
@@ -68,9 +69,7 @@ func (s Scope) eval(expr hclsyntax.Expression) (cty.Value, error) {
 		return cty.DynamicVal, nil
 	}
 	defer e.leave()
-	switch expr.(type) {
-	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.ConditionalExpr:
-	default:
+	if !isWorthRemembering(expr) {
 		return s.compute(expr)
 	}
 	// What reads no binding is the same for every instance and every round of a loop, so it is computed once.
@@ -85,6 +84,19 @@ func (s Scope) eval(expr hclsyntax.Expression) (cty.Value, error) {
 	}
 	e.outermost = min(e.outermost, before)
 	return v, err
+}
+
+func isWorthRemembering(expr hclsyntax.Expression) bool {
+	const few = 8
+	switch expr := expr.(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.ConditionalExpr:
+		return true
+	case *hclsyntax.ObjectConsExpr:
+		return len(expr.Items) > few
+	case *hclsyntax.TupleConsExpr:
+		return len(expr.Exprs) > few
+	}
+	return false
 }
 
 // store makes the map on first use, since most module instances need few of theirs.

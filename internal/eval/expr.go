@@ -44,7 +44,7 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	case *hclsyntax.FunctionCallExpr:
 		return s.call(expr)
 	}
-	parts, err := s.evalAll(Children(expr))
+	parts, err := s.evalAll(config.Children(expr))
 	if err != nil {
 		return cty.DynamicVal, err
 	}
@@ -67,55 +67,8 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	return cty.DynamicVal, nil
 }
 
-// Children returns the expressions directly within one.
-func Children(expr hclsyntax.Expression) []hclsyntax.Expression {
-	type list = []hclsyntax.Expression
-	switch expr := expr.(type) {
-	case *hclsyntax.RelativeTraversalExpr:
-		return list{expr.Source}
-	case *hclsyntax.IndexExpr:
-		return list{expr.Collection, expr.Key}
-	case *hclsyntax.ParenthesesExpr:
-		return list{expr.Expression}
-	case *hclsyntax.TemplateWrapExpr:
-		return list{expr.Wrapped}
-	case *hclsyntax.TemplateJoinExpr:
-		return list{expr.Tuple}
-	case *hclsyntax.TemplateExpr:
-		return expr.Parts
-	case *hclsyntax.ObjectConsKeyExpr:
-		if _, isBare := expr.Wrapped.(*hclsyntax.ScopeTraversalExpr); !isBare || expr.ForceNonLiteral {
-			return list{expr.Wrapped}
-		}
-	case *hclsyntax.ConditionalExpr:
-		return list{expr.Condition, expr.TrueResult, expr.FalseResult}
-	case *hclsyntax.BinaryOpExpr:
-		return list{expr.LHS, expr.RHS}
-	case *hclsyntax.UnaryOpExpr:
-		return list{expr.Val}
-	case *hclsyntax.SplatExpr:
-		return list{expr.Source, expr.Each}
-	case *hclsyntax.FunctionCallExpr:
-		return expr.Args
-	case *hclsyntax.TupleConsExpr:
-		return expr.Exprs
-	case *hclsyntax.ObjectConsExpr:
-		var parts list
-		for _, item := range expr.Items {
-			parts = append(parts, item.KeyExpr, item.ValueExpr)
-		}
-		return parts
-	case *hclsyntax.ForExpr:
-		parts := list{expr.CollExpr}
-		for _, part := range (list{expr.CondExpr, expr.KeyExpr, expr.ValExpr}) {
-			if part != nil {
-				parts = append(parts, part)
-			}
-		}
-		return parts
-	}
-	return nil
-}
+// Children is config.Children.
+func Children(expr hclsyntax.Expression) []hclsyntax.Expression { return config.Children(expr) }
 
 // IsConstant reports whether an expression is written out, with no reference and no call.
 func IsConstant(expr hclsyntax.Expression) bool {
@@ -123,7 +76,7 @@ func IsConstant(expr hclsyntax.Expression) bool {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
 		return false
 	}
-	return !slices.ContainsFunc(Children(expr), func(child hclsyntax.Expression) bool { return !IsConstant(child) })
+	return !slices.ContainsFunc(config.Children(expr), func(child hclsyntax.Expression) bool { return !IsConstant(child) })
 }
 
 func (s Scope) evalAll(exprs []hclsyntax.Expression) (values []cty.Value, err error) {

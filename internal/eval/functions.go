@@ -11,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/planinspect/planinspect/internal/config"
 )
 
 // functions are those whose values are computed. Any other gives an unknown of its resultType.
@@ -161,7 +163,7 @@ func element(_ *Evaluator, _ string, args []cty.Value) (cty.Value, error) {
 	if len(args) != 2 || args[0].IsKnown() && (!isIterable(args[0]) || args[0].LengthInt() == 0) {
 		return cty.DynamicVal, errFails
 	}
-	if step := stepOf(args[1]); step != Every && args[1].Type() == cty.Number && args[0].IsKnown() {
+	if step := config.StepOf(args[1]); step != Every && args[1].Type() == cty.Number && args[0].IsKnown() {
 		return member(args[0], cty.NumberIntVal(int64(step.Index%args[0].LengthInt())))
 	}
 	return member(args[0], cty.DynamicVal)

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -41,7 +42,7 @@ func (s Scope) yields(loop *hclsyntax.ForExpr) (yields []yield, known bool, err 
 			if err == nil {
 				key, err = asText(key)
 			}
-			if step = stepOf(key); step == Every {
+			if step = config.StepOf(key); step == Every {
 				return nil, false, err
 			}
 		}
@@ -77,18 +78,19 @@ func (s Scope) loop(loop *hclsyntax.ForExpr) (cty.Value, error) {
 }
 
 func (s Scope) inSplat(splat *hclsyntax.SplatExpr, r round) Scope {
-	return s.with(binding{name: splatItem, round: r, over: Term{Scope: s, Expr: splat.Source}})
+	return s.with(s.names().InSplat(splat), r)
 }
 
 // resourceSplat gives type.name[*].attribute without converting the other attributes of every instance.
 func (s Scope) resourceSplat(splat *hclsyntax.SplatExpr) (v cty.Value, applies bool) {
 	source, isPlain := splat.Source.(*hclsyntax.ScopeTraversalExpr)
 	each, isAttribute := splat.Each.(*hclsyntax.RelativeTraversalExpr)
-	if !isPlain || !isAttribute || each.Source != splat.Item || len(each.Traversal) != 1 || s.lookUp(source.Traversal.RootName()) != nil {
+	if !isPlain || !isAttribute || each.Source != splat.Item || len(each.Traversal) != 1 {
 		return v, false
 	}
-	block, rest := s.Module.resourceBlock(source.Traversal.RootName(), pathOf(source.Traversal[1:]))
-	if len(rest) > 0 || keyKind(block) != planfile.IntKey {
+	ref := s.names().ResolveTraversal(source.Traversal, nil)
+	block := ref.Block
+	if ref.Target != config.Resource || len(ref.Steps) > 0 || block.KeyKind() != planfile.IntKey {
 		return v, false
 	}
 	keys, exact := s.Module.resourceKeys(block)
@@ -96,7 +98,7 @@ func (s Scope) resourceSplat(splat *hclsyntax.SplatExpr) (v cty.Value, applies b
 		return cty.DynamicVal, true
 	}
 	return gather(planfile.IntKey, keys, func(key planfile.Key) cty.Value {
-		part, rest := s.Module.instance(block, key, pathOf(each.Traversal))
+		part, rest := s.Module.instance(block, key, config.PathOf(each.Traversal))
 		if len(rest) > 0 {
 			part, _ = member(part, cty.StringVal(rest[0].Name))
 		}

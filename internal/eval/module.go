@@ -112,20 +112,17 @@ func (m *Module) expand(name string) *expansion {
 }
 
 // call returns a part of the value of a module call. It evaluates only the output that the path names.
-func (m *Module) call(name string, path value.Path) (cty.Value, value.Path, error) {
-	cfg := m.Config.Children[name]
-	if cfg == nil {
-		return cty.DynamicVal, nil, nil
-	}
+func (m *Module) call(ref config.Reference) (cty.Value, value.Path, error) {
+	name, key, rest := ref.Name, ref.Key, ref.Path
+	cfg := ref.Child()
 	x := m.expand(name)
-	key, rest := takeKey(cfg.Call, path)
 	switch {
 	case key.Kind == planfile.UnknownKey && x.exact:
 		return m.once(named{block: cfg.Call}, func() cty.Value {
-			return gather(keyKind(cfg.Call), x.keys, func(key planfile.Key) cty.Value {
+			return gather(cfg.Call.KeyKind(), x.keys, func(key planfile.Key) cty.Value {
 				return m.child(planfile.ModuleStep{Name: name, Key: key}).outputs()
 			})
-		}), path, nil
+		}), ref.Steps, nil
 	case !x.has[key] && x.exact:
 		return cty.DynamicVal, nil, errFails
 	case !x.has[key] || cfg.Call.Nested("lifecycle") != nil: // OpenTofu's enabled can make it null
@@ -161,12 +158,17 @@ func (m *Module) variable(name string) cty.Value {
 	if block == nil {
 		return cty.DynamicVal
 	}
-	return m.once(named{block: block}, func() cty.Value {
-		v, isSet := m.argument(name)
-		if !isSet || v.IsNull() && block.Attr("nullable").Text() == "false" {
-			v = m.defaultOf(block)
+	return m.once(named{block: block}, func() cty.Value { return m.evaluator.declared(block, m.given(block)) })
+}
+
+// given returns the value of a variable before its type is applied.
+func (m *Module) given(variable *config.Block) cty.Value {
+	return m.once(named{block: variable, name: "given"}, func() cty.Value {
+		v, isSet := m.argument(variable.Name())
+		if !isSet || v.IsNull() && !variable.IsNullable() {
+			return m.defaultOf(variable)
 		}
-		return m.evaluator.declared(block, v)
+		return v
 	})
 }
 

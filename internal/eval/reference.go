@@ -1,14 +1,11 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -25,34 +22,22 @@ type access struct {
 func (s Scope) access(expr hclsyntax.Expression) (a access, err error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return access{name: expr.Traversal.RootName(), path: pathOf(expr.Traversal[1:])}, nil
+		return access{name: expr.Traversal.RootName(), path: config.PathOf(expr.Traversal[1:])}, nil
 	case *hclsyntax.AnonSymbolExpr:
-		return access{name: splatItem}, nil
+		return access{name: config.SplatItem}, nil
 	case *hclsyntax.RelativeTraversalExpr:
 		a, err = s.access(expr.Source)
-		a.path = append(a.path, pathOf(expr.Traversal)...)
+		a.path = append(a.path, config.PathOf(expr.Traversal)...)
 	case *hclsyntax.IndexExpr:
 		a, err = s.access(expr.Collection)
 		key, keyErr := s.eval(expr.Key)
-		if a.path, a.keys = append(a.path, stepOf(key)), append(a.keys, expr.Key); keyErr != nil || key.IsNull() {
+		if a.path, a.keys = append(a.path, config.StepOf(key)), append(a.keys, expr.Key); keyErr != nil || key.IsNull() {
 			err = errFails
 		}
 	default:
 		a.base = expr
 	}
 	return a, err
-}
-
-func pathOf(traversal hcl.Traversal) value.Path {
-	path := make(value.Path, len(traversal))
-	for i, step := range traversal {
-		if index, isIndex := step.(hcl.TraverseIndex); isIndex {
-			path[i] = stepOf(index.Key)
-		} else {
-			path[i].Name = config.StepName(step)
-		}
-	}
-	return path
 }
 
 func (s Scope) evalAccess(expr hclsyntax.Expression) (v cty.Value, err error) {
@@ -64,20 +49,26 @@ func (s Scope) evalAccess(expr hclsyntax.Expression) (v cty.Value, err error) {
 	default:
 		v, a.path, err = s.reference(a.name, a.path)
 	}
-	for _, step := range a.path {
-		if err != nil {
-			break
-		}
+	if err != nil {
+		return cty.DynamicVal, err
+	}
+	return part(v, a.path)
+}
+
+// part returns the part of a value at a path. It is unknown past a step that is Every.
+func part(v cty.Value, path value.Path) (cty.Value, error) {
+	for _, step := range path {
 		key := cty.StringVal(step.Name)
 		if step == Every {
 			key = cty.DynamicVal
 		} else if step.Kind == value.Index {
 			key = cty.NumberIntVal(int64(step.Index))
 		}
+		var err error
 		v, err = member(v, key)
-	}
-	if err != nil {
-		return cty.DynamicVal, err
+		if err != nil {
+			return cty.DynamicVal, err
+		}
 	}
 	return v, nil
 }
@@ -108,44 +99,38 @@ func checked(v cty.Value, problems hcl.Diagnostics) (cty.Value, error) {
 // reference returns what the start of a chain names, and the rest of the path.
 func (s Scope) reference(root string, path value.Path) (cty.Value, value.Path, error) {
 	m := s.Module
-	switch b := s.lookUp(root); {
-	case b != nil && b.role == bindsSelf:
-		block, _ := m.resourceBlock(string(b.self.Mode), value.Path{{Name: b.self.Type}, {Name: b.self.Name}})
-		v, rest := m.instance(block, b.self.Key, path)
+	switch ref := s.names().Resolve(root, path); ref.Target {
+	case config.Variable:
+		return m.variable(ref.Name), ref.Path, nil
+	case config.Local:
+		return m.local(ref.Name), ref.Path, nil
+	case config.ModuleCall:
+		return m.call(ref)
+	case config.Resource:
+		return m.resource(ref)
+	case config.Self:
+		v, rest := m.instance(ref.Block, s.bindingOf(ref).instance, ref.Path)
 		return v, rest, nil
-	case b != nil:
-		return b.value(), path, nil
-	case len(path) == 0:
-		return cty.DynamicVal, nil, nil
-	}
-	switch name := path[0].Name; root {
-	case "var":
-		return m.variable(name), path[1:], nil
-	case "local":
-		return m.local(name), path[1:], nil
-	case "module":
-		return m.call(name, path[1:])
-	case "path":
-		return cty.UnknownVal(cty.String), path[1:], nil
-	case "terraform", "tofu":
-		if workspace := m.evaluator.plan.Backend.Workspace; name == "workspace" && workspace != "" {
-			return cty.StringVal(workspace), path[1:], nil
+	case config.Element:
+		return s.bindingOf(ref).element, ref.Path, nil
+	case config.Key:
+		return s.bindingOf(ref).key, ref.Path, nil
+	case config.Round:
+		return s.bindingOf(ref).object(ref.Loop), ref.Path, nil
+	case config.ModuleDir, config.RootDir, config.WorkingDir:
+		return cty.UnknownVal(cty.String), ref.Path, nil
+	case config.Workspace:
+		if workspace := m.evaluator.plan.Backend.Workspace; workspace != "" {
+			return cty.StringVal(workspace), ref.Path, nil
 		}
-		return cty.DynamicVal, nil, nil
 	}
-	return m.resource(m.resourceBlock(root, path))
+	return cty.DynamicVal, nil, nil
 }
 
-// resourceBlock reads the address of a resource from the start of a chain. The block is nil if there is none.
-func (m *Module) resourceBlock(root string, path value.Path) (*config.Block, value.Path) {
-	address := planfile.Address{Mode: planfile.ResourceMode(root)}
-	if !slices.Contains([]string{"data", "ephemeral", "resource", string(planfile.ManagedResource)}, root) {
-		path = slices.Concat(value.Path{{Name: root}}, path)
-		address.Mode = planfile.ManagedResource
+// object is the value of each, count or an iterator.
+func (r round) object(loop *config.Loop) cty.Value {
+	if loop.Kind == config.Count {
+		return cty.ObjectVal(map[string]cty.Value{"index": r.key})
 	}
-	if len(path) < 2 {
-		return nil, nil
-	}
-	address.Type, address.Name = path[0].Name, path[1].Name
-	return m.Config.Resources[address.String()], path[2:]
+	return cty.ObjectVal(map[string]cty.Value{"key": r.key, "value": r.element})
 }

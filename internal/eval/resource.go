@@ -77,13 +77,13 @@ func (m *Module) resourceKeys(block *config.Block) (keys []planfile.Key, exact b
 }
 
 // resource returns a part of the value of a resource. It converts only what the path names.
-func (m *Module) resource(block *config.Block, path value.Path) (cty.Value, value.Path, error) {
-	if block == nil || slices.ContainsFunc(block.Nested("lifecycle"), func(b *config.Block) bool { return b.Attr("enabled") != nil }) {
+func (m *Module) resource(ref config.Reference) (cty.Value, value.Path, error) {
+	block, key := ref.Block, ref.Key
+	if slices.ContainsFunc(block.Nested("lifecycle"), func(b *config.Block) bool { return b.Attr("enabled") != nil }) {
 		return cty.DynamicVal, nil, nil
 	}
-	key, rest := takeKey(block, path)
 	if key.Kind != planfile.UnknownKey && (key.Kind == planfile.NoKey || m.evaluator.index().values[m.addressOf(block, key)] != nil) {
-		v, rest := m.instance(block, key, rest)
+		v, rest := m.instance(block, key, ref.Path)
 		return v, rest, nil
 	}
 	return m.once(named{block: block}, func() cty.Value {
@@ -91,11 +91,11 @@ func (m *Module) resource(block *config.Block, path value.Path) (cty.Value, valu
 		if !exact {
 			return cty.DynamicVal
 		}
-		return gather(keyKind(block), keys, func(key planfile.Key) cty.Value {
+		return gather(block.KeyKind(), keys, func(key planfile.Key) cty.Value {
 			v, _ := m.instance(block, key, nil)
 			return v
 		})
-	}), path, nil
+	}), ref.Steps, nil
 }
 
 // instance returns the part of an instance that the start of a path leads to, and the rest of the path.

@@ -93,7 +93,7 @@ func (tr *tracer) term(t Term, direct bool) {
 		}
 		tr.whole(s, a.keys...)
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
-		tr.term(Term{s, Children(expr)[0], t.Path}, direct)
+		tr.term(Term{s, config.Children(expr)[0], t.Path}, direct)
 	case *hclsyntax.ConditionalExpr:
 		holds, known := decide(s.Value(expr.Condition))
 		if holds || !known {
@@ -106,7 +106,7 @@ func (tr *tracer) term(t Term, direct bool) {
 	case *hclsyntax.ForExpr:
 		tr.loop(t, expr, direct)
 	case *hclsyntax.SplatExpr:
-		step, rest := first(t.Path)
+		step, rest := config.First(t.Path)
 		r := round{cty.DynamicVal, cty.DynamicVal}
 		if step.Kind == value.Index && !IsWild(step) {
 			r.key = cty.NumberIntVal(int64(step.Index))
@@ -115,37 +115,30 @@ func (tr *tracer) term(t Term, direct bool) {
 	case *hclsyntax.FunctionCallExpr:
 		tr.call(t, expr, direct)
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
-		step, rest := first(t.Path)
+		step, rest := config.First(t.Path)
 		_, isObject := expr.(*hclsyntax.ObjectConsExpr)
-		for i, child := range Children(expr) {
-			if isValue := isObject && i%2 == 1; !isValue || step != Keys {
+		for i, child := range config.Children(expr) {
+			if isValue := isObject && i%2 == 1; !isValue || step != config.Keys {
 				tr.term(Term{s, child, rest}, false)
 			}
 		}
 	default:
-		tr.whole(s, Children(expr)...)
+		tr.whole(s, config.Children(expr)...)
 	}
-}
-
-func first(path value.Path) (value.Step, value.Path) {
-	if len(path) == 0 {
-		return Every, nil
-	}
-	return path[0], path[1:]
 }
 
 func (tr *tracer) loop(t Term, loop *hclsyntax.ForExpr, direct bool) {
 	s := t.Scope
-	step, rest := first(t.Path)
+	step, rest := config.First(t.Path)
 	if !IsWild(step) && !loop.Group {
-		if r, found := s.roundsByResult(loop)[stepText(step)]; found {
+		if r, found := s.roundsByResult(loop)[config.StepText(step)]; found {
 			tr.term(Term{s.inLoop(loop, r), loop.ValExpr, rest}, direct)
 			return
 		}
 	}
 	before := len(tr.found)
 	inner := s.inLoop(loop, round{cty.DynamicVal, cty.DynamicVal})
-	if step != Keys || loop.KeyExpr == nil {
+	if step != config.Keys || loop.KeyExpr == nil {
 		tr.term(Term{inner, loop.ValExpr, rest}, false)
 	}
 	tr.whole(inner, loop.KeyExpr, loop.CondExpr)
@@ -162,7 +155,7 @@ func (s Scope) roundsByResult(loop *hclsyntax.ForExpr) map[string]round {
 	yields, _, _ := s.yields(loop)
 	rounds := make(map[string]round, len(yields))
 	for _, y := range yields {
-		rounds[stepText(y.step)] = y.round
+		rounds[config.StepText(y.step)] = y.round
 	}
 	if s.bound == nil {
 		store(&s.Module.loops, loop, rounds)
@@ -172,15 +165,15 @@ func (s Scope) roundsByResult(loop *hclsyntax.ForExpr) map[string]round {
 
 func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 	s, args := t.Scope, call.Args
-	switch name := FunctionName(call); {
+	switch name := config.FunctionName(call); {
 	case call.ExpandFinal || len(args) == 0:
 	case name == "sensitive" || name == "nonsensitive" || name == "tomap" || name == "tolist":
 		tr.term(Term{s, args[0], t.Path}, direct && name != "tomap" && name != "tolist")
 		return
 	case name == "length" || name == "keys":
-		tr.term(Term{s, args[0], value.Path{Keys}}, false)
+		tr.term(Term{s, args[0], value.Path{config.Keys}}, false)
 		return
-	case name == "merge" && slices.Equal(t.Path, value.Path{Keys}):
+	case name == "merge" && slices.Equal(t.Path, value.Path{config.Keys}):
 		for _, arg := range args {
 			tr.term(Term{s, arg, t.Path}, false)
 		}
@@ -202,7 +195,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		return
 	case (name == "lookup" || name == "element") && len(args) > 1:
 		collection, key := s.Value(args[0]), s.Value(args[1])
-		step := stepOf(key)
+		step := config.StepOf(key)
 		if name == "element" && (step.Kind != value.Index || !isIterable(collection) || collection.LengthInt() == 0) {
 			step = Every
 		} else if name == "element" && step != Every {
@@ -226,111 +219,123 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		}
 	case name == recordedCall && len(args) == 1:
 		// JSON does not say what is done with a reference, but a resource without an attribute is used as it is.
-		if a, _ := s.access(args[0]); len(a.path) == 1 {
-			if block, _ := s.Module.resourceBlock(a.name, a.path); block != nil && keyKind(block) != planfile.NoKey {
-				tr.term(Term{s, args[0], t.Path}, false)
-				return
-			}
+		a, _ := s.access(args[0])
+		ref := s.names().Resolve(a.name, a.path)
+		if ref.Target == config.Resource && len(ref.Steps) == 0 && ref.Key.Kind == planfile.UnknownKey {
+			tr.term(Term{s, args[0], t.Path}, false)
+			return
 		}
 	}
 	tr.whole(s, args...)
 }
 
 func (tr *tracer) reference(s Scope, root string, path value.Path, direct bool) {
-	add := func(source Source) {
+	ref := s.names().Resolve(root, path)
+	for _, source := range s.sources(ref) {
+		if ref.Loop != nil && ref.Loop.Kind == config.Splat { // its item has no name to show
+			tr.term(source.Term, direct)
+			continue
+		}
 		source.direct = direct
 		tr.found = append(tr.found, source)
 	}
+}
+
+// sources narrows the origins of a reference to the instance and the round of the scope.
+func (s Scope) sources(ref config.Reference) []Source {
 	m := s.Module
-	if b := s.lookUp(root); b != nil {
-		if source := b.source(path); root == splatItem {
-			tr.term(source.Term, direct)
-		} else {
-			add(source)
-		}
-		return
+	if ref.AsksForInstances() {
+		term, _ := m.Repetition(ref.Block)
+		return []Source{{Kind: Instances, Name: ref.String(), Term: term}}
 	}
-	if len(path) == 0 {
-		return
+	switch ref.Target {
+	case config.Variable:
+		return []Source{m.variableSource(ref)}
+	case config.Local:
+		return []Source{{Kind: Local, Name: ref.String(), Term: m.Scope().Term(m.Config.Locals[ref.Name], ref.Path)}}
+	case config.ModuleCall:
+		return m.outputSources(ref)
+	case config.Resource:
+		return []Source{{Kind: Resource, Address: m.addressOf(ref.Block, ref.Key), Path: ref.Path}}
+	case config.Self:
+		return []Source{{Kind: Resource, Address: m.addressOf(ref.Block, s.bindingOf(ref).instance), Path: ref.Path}}
+	case config.Element, config.Key, config.Round:
+		return []Source{s.loopSource(ref)}
+	case config.Workspace:
+		return []Source{{Kind: Workspace, Name: "terraform.workspace"}}
 	}
-	switch name, rest := path[0].Name, path[1:]; root {
-	case "var":
-		add(m.variableSource(name, rest))
-	case "local":
-		add(Source{Kind: Local, Name: "local." + name, Term: m.Scope().Term(m.Config.Locals[name], rest)})
-	case "module":
-		if term, _ := m.Repetition(m.Config.Calls[name]); term.Expr != nil && slices.Equal(rest, value.Path{Keys}) {
-			add(Source{Kind: Instances, Name: "module." + name, Term: term})
-			return
-		}
-		for _, source := range m.outputSources(name, rest) {
-			add(source)
-		}
-	case "terraform", "tofu":
-		if name == "workspace" {
-			add(Source{Kind: Workspace, Name: "terraform.workspace"})
-		}
-	default:
-		if block, rest := m.resourceBlock(root, path); block != nil {
-			if term, _ := m.Repetition(block); term.Expr != nil && slices.Equal(rest, value.Path{Keys}) {
-				add(Source{Kind: Instances, Name: block.Address().String(), Term: term})
-				return
+	return nil
+}
+
+func (s Scope) loopSource(ref config.Reference) Source {
+	b := s.bindingOf(ref)
+	over := Scope{s.Module, b.outer}.Term(ref.Loop.Over, nil)
+	key := value.Path{config.StepOf(b.key)}
+	if ref.Target == config.Key || ref.Loop.Kind == config.Count {
+		over.Path = value.Path{config.Keys}
+		return Source{Kind: Key, Name: ref.String(), Term: over, Path: key}
+	}
+	over.Path = key
+	if ref.Target == config.Element {
+		over.Path = append(key, ref.Path...)
+	}
+	return Source{Kind: Element, Name: ref.String(), Term: over}
+}
+
+// variableSource picks the origin that supplies the variable's value.
+func (m *Module) variableSource(ref config.Reference) Source {
+	source := Source{Kind: Default, Name: ref.String(), Variable: ref.Block, Path: ref.Path}
+	source.Term = m.Scope().Term(nil, ref.Path)
+	for _, origin := range ref.Origins() {
+		term := m.Scope().Term(origin.Expr, origin.Path)
+		switch origin.Kind {
+		case config.FromInput:
+			source.Kind = Input
+			source.Term = Term{}
+			return source
+		case config.FromArgument:
+			source.Kind = Argument
+			source.Term = m.Call.Term(origin.Expr, origin.Path)
+		case config.FromDefault:
+			source.Term = term
+		case config.FromNonNullDefault:
+			if !ref.Block.IsNullable() && m.Call.Value(source.Term.Expr).IsNull() {
+				source.Kind = Default
+				source.Term = term
 			}
-			key, rest := takeKey(block, rest)
-			add(Source{Kind: Resource, Address: m.addressOf(block, key), Path: rest})
+		case config.FromOptionalDefault:
+			if m.isFilledIn(ref, origin) {
+				source.Kind = Default
+				source.Term = term
+			}
 		}
-	}
-}
-
-func (b *binding) source(path value.Path) Source {
-	name, isKey := b.name, b.role == bindsKey || b.role == bindsCount
-	switch {
-	case b.role == bindsSelf:
-		return Source{Kind: Resource, Address: b.self, Path: path}
-	case (b.role == bindsPair || b.role == bindsCount) && len(path) > 0:
-		name, isKey, path = name+"."+path[0].Name, path[0].Name != "value", path[1:]
-	}
-	if isKey {
-		return Source{Kind: Key, Name: name, Term: Term{b.over.Scope, b.over.Expr, value.Path{Keys}}, Path: value.Path{stepOf(b.key)}}
-	}
-	return Source{Kind: Element, Name: name, Term: Term{b.over.Scope, b.over.Expr, slices.Concat(value.Path{stepOf(b.key)}, path)}}
-}
-
-func (m *Module) variableSource(name string, path value.Path) Source {
-	source := Source{Kind: Default, Name: "var." + name, Variable: m.Config.Variables[name], Path: path}
-	switch argument := m.Config.Call.Attr(name); {
-	case m.Call.Module == nil:
-		source.Kind = Input
-	case argument != nil && (source.Variable.Attr("nullable").Text() != "false" || !m.Call.Value(argument.Syntax).IsNull()):
-		source.Kind, source.Term = Argument, m.Call.Term(argument, path)
-	default:
-		source.Term = m.Scope().Term(source.Variable.Attr("default"), path)
 	}
 	return source
 }
 
-func (m *Module) outputSources(name string, path value.Path) (sources []Source) {
-	cfg := m.Config.Children[name]
-	if cfg == nil {
-		return nil
+// isFilledIn reports whether an optional() default surely supplies all of the part that a reference reads.
+func (m *Module) isFilledIn(ref config.Reference, origin config.Origin) bool {
+	if len(origin.Fills) > len(ref.Path) || slices.ContainsFunc(ref.Path[:len(origin.Fills)], IsWild) {
+		return false
 	}
-	key, path := takeKey(cfg.Call, path)
-	keys := []planfile.Key{key}
-	if key.Kind == planfile.UnknownKey {
-		keys = m.expand(name).keys
+	given, err := part(m.given(ref.Block), origin.Fills)
+	return err != nil || given.IsNull()
+}
+
+func (m *Module) outputSources(ref config.Reference) (sources []Source) {
+	keys := []planfile.Key{ref.Key}
+	if ref.Key.Kind == planfile.UnknownKey {
+		keys = m.expand(ref.Name).keys
 	}
-	output, path := first(path)
-	outputs := []*config.Block{cfg.Outputs[output.Name]}
-	if outputs[0] == nil {
-		outputs = cfg.BlocksOfType("output")
-	}
+	origins := ref.Origins()
 	for _, key := range keys {
-		if !m.evaluator.spend(instanceSteps * len(outputs)) {
+		if !m.evaluator.spend(instanceSteps * len(origins)) {
 			break
 		}
-		child := m.child(planfile.ModuleStep{Name: name, Key: key})
-		for _, block := range outputs {
-			sources = append(sources, Source{Kind: Output, Name: child.Qualify(block.Name()), Term: child.Scope().Term(block.Attr("value"), path)})
+		child := m.child(planfile.ModuleStep{Name: ref.Name, Key: key})
+		for _, origin := range origins {
+			term := child.Scope().Term(origin.Expr, origin.Path)
+			sources = append(sources, Source{Kind: Output, Name: child.Qualify(origin.Name), Term: term})
 		}
 	}
 	return sources

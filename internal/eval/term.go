@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -45,11 +43,7 @@ func (t Term) Narrow() Term {
 				part = expr.Exprs[step.Index]
 			}
 		case *hclsyntax.ObjectConsExpr:
-			for _, item := range expr.Items {
-				if key, err := asText(t.Scope.Value(item.KeyExpr)); err == nil && key.IsKnown() && key.AsString() == stepText(t.Path[0]) {
-					part = item.ValueExpr
-				}
-			}
+			part = t.Scope.item(expr, config.StepText(t.Path[0]))
 		}
 		if part == nil {
 			break
@@ -57,6 +51,53 @@ func (t Term) Narrow() Term {
 		t.Expr, t.Path = part, t.Path[1:]
 	}
 	return t
+}
+
+// objectKeys says which item of an object expression has which key.
+type objectKeys struct {
+	constant map[string]int
+	// computed are the items whose keys depend on the scope.
+	computed []int
+}
+
+// item returns the value of the last item with a key, or nil.
+func (s Scope) item(object *hclsyntax.ObjectConsExpr, name string) hclsyntax.Expression {
+	keys := s.keysOf(object)
+	last, found := keys.constant[name]
+	for _, i := range keys.computed {
+		if key, known := s.keyText(object.Items[i]); known && key == name {
+			last = max(last, i)
+			found = true
+		}
+	}
+	if !found {
+		return nil
+	}
+	return object.Items[last].ValueExpr
+}
+
+func (s Scope) keysOf(object *hclsyntax.ObjectConsExpr) objectKeys {
+	e := s.Module.evaluator
+	if keys, found := e.objectKeys[object]; found {
+		return keys
+	}
+	keys := objectKeys{constant: make(map[string]int, len(object.Items))}
+	for i, item := range object.Items {
+		if !IsConstant(item.KeyExpr) {
+			keys.computed = append(keys.computed, i)
+		} else if key, known := s.keyText(item); known {
+			keys.constant[key] = i
+		}
+	}
+	return store(&e.objectKeys, object, keys)
+}
+
+func (s Scope) keyText(item hclsyntax.ObjectConsItem) (text string, known bool) {
+	key, err := asText(s.Value(item.KeyExpr))
+	if err != nil || !key.IsKnown() {
+		return "", false
+	}
+	return key.AsString(), true
 }
 
 // Place is where the term is written. It is empty for JSON input.
@@ -67,46 +108,10 @@ func (t Term) Place() hcl.Range {
 	return t.Expr.Range()
 }
 
-// Settings returns the terms that set a part of a block's value. For a nested block they are its attributes.
-// An index selects among nested blocks only if the path has one: those of a set have no order.
+// Settings is config.Scope.Settings, as terms.
 func (s Scope) Settings(block *config.Block, path value.Path) (terms []Term) {
-	if len(path) == 0 {
-		for _, name := range block.AttrNames() {
-			terms = append(terms, s.Term(block.Attrs[name], nil))
-		}
-		for _, nested := range block.Blocks {
-			terms = append(terms, s.nestedSettings(nested, nil)...)
-		}
-		return terms
-	}
-	if attr := block.Attr(path[0].Name); attr != nil {
-		return []Term{s.Term(attr, path[1:])}
-	}
-	nested := slices.DeleteFunc(slices.Clone(block.Blocks), func(b *config.Block) bool { return b.Makes() != path[0].Name })
-	if path = path[1:]; len(path) > 0 && path[0].Kind == value.Index {
-		isStatic := !slices.ContainsFunc(nested, func(b *config.Block) bool { return b.Type == "dynamic" })
-		if i := path[0].Index; isStatic && 0 <= i && i < len(nested) {
-			nested = nested[i : i+1]
-		}
-		path = path[1:]
-	}
-	for _, b := range nested {
-		terms = append(terms, s.nestedSettings(b, path)...)
-	}
-	return terms
-}
-
-func (s Scope) nestedSettings(block *config.Block, path value.Path) []Term {
-	if block.Type != "dynamic" {
-		return s.Settings(block, path)
-	}
-	var terms []Term
-	collection := s.Term(block.Attr("for_each"), nil)
-	if len(path) == 0 {
-		terms = append(terms, collection)
-	}
-	for _, content := range block.Nested("content") {
-		terms = append(terms, s.inDynamic(block, anyRound(s.Value(collection.Expr).Type())).Settings(content, path)...)
+	for _, origin := range s.names().Settings(block, path) {
+		terms = append(terms, s.within(origin.Scope).Term(origin.Expr, origin.Path))
 	}
 	return terms
 }

@@ -71,7 +71,7 @@ func (v *visitor) markBlock(block *config.Block) bool {
 
 func (v *visitor) markExpr(expr hclsyntax.Expression) bool {
 	holds := v.wanted(expr)
-	for _, child := range Children(expr) {
+	for _, child := range config.Children(expr) {
 		holds = v.markExpr(child) || holds
 	}
 	if holds {
@@ -126,9 +126,10 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 		if !v.spend(instanceSteps + len(block.Attrs) + len(block.Blocks)) {
 			return
 		}
+		v.owner.Key = key
 		s := m.instanceScope(block, key)
-		if v.owner.Key = key; isResource {
-			s = s.with(binding{name: "self", role: bindsSelf, self: v.owner})
+		if isResource {
+			s = m.Inside(block, key)
 		}
 		v.body(s, block, "count", "for_each")
 	}
@@ -217,7 +218,7 @@ func (v *visitor) expr(s Scope, expr, logic hclsyntax.Expression) {
 	if !IsLogic(expr) {
 		logic = nil
 	}
-	for _, child := range Children(expr) {
+	for _, child := range config.Children(expr) {
 		v.expr(s, child, logic)
 	}
 }
@@ -230,7 +231,7 @@ func IsLogic(expr hclsyntax.Expression) bool {
 	case *hclsyntax.ParenthesesExpr, *hclsyntax.UnaryOpExpr, *hclsyntax.ConditionalExpr:
 		return true
 	case *hclsyntax.FunctionCallExpr:
-		return slices.Contains([]string{"try", "anytrue", "alltrue"}, FunctionName(expr))
+		return slices.Contains([]string{"try", "anytrue", "alltrue"}, config.FunctionName(expr))
 	}
 	_, isTuple := expr.(*hclsyntax.TupleConsExpr)
 	return isTuple
@@ -247,10 +248,10 @@ func (v *visitor) rulesOut(s Scope, condition hclsyntax.Expression, reachedIf bo
 }
 
 func (v *visitor) testsType(expr hclsyntax.Expression) bool {
-	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && FunctionName(call) == "can" {
+	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && config.FunctionName(call) == "can" {
 		return true
 	}
-	return v.spend(1) && IsLogic(expr) && slices.ContainsFunc(Children(expr), v.testsType)
+	return v.spend(1) && IsLogic(expr) && slices.ContainsFunc(config.Children(expr), v.testsType)
 }
 
 func (v *visitor) loop(s Scope, loop *hclsyntax.ForExpr) {

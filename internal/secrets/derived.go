@@ -23,18 +23,23 @@ func (m *Mask) derivedMarks() map[*planfile.ResourceChange][]value.Path {
 		if block == nil {
 			continue
 		}
+		scope := module.Inside(block)
 		for _, name := range block.Arguments() {
 			path := value.Path{{Name: name}}
 			if expr := block.Attr(name); expr != nil {
-				marks[change] = flow.appendPaths(marks[change], module, expr.Syntax, path)
+				marks[change] = flow.appendPaths(marks[change], scope, expr.Syntax, path)
 			}
 		}
+		done := map[string]bool{}
 		for _, nested := range block.Blocks {
-			nested.EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
-				if flow.reaches(module, expr.Syntax) {
-					marks[change] = append(marks[change], value.Path{{Name: nested.Makes()}})
-				}
-			})
+			if done[nested.Makes()] {
+				continue
+			}
+			done[nested.Makes()] = true
+			path := value.Path{{Name: nested.Makes()}}
+			if slices.ContainsFunc(scope.Settings(block, path), flow.comesFrom) {
+				marks[change] = append(marks[change], path)
+			}
 		}
 		if marks[change] == nil {
 			delete(marks, change)
@@ -46,46 +51,44 @@ func (m *Mask) derivedMarks() map[*planfile.ResourceChange][]value.Path {
 // sensitiveFlow remembers which named expressions depend on a sensitive variable.
 type sensitiveFlow map[traceKey]bool
 
-func (f sensitiveFlow) appendPaths(paths []value.Path, module *config.Module, node hclsyntax.Expression, at value.Path) []value.Path {
+func (f sensitiveFlow) appendPaths(paths []value.Path, scope config.Scope, node hclsyntax.Expression, at value.Path) []value.Path {
 	object, isObject := node.(*hclsyntax.ObjectConsExpr)
 	if isObject && !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool { return config.KeyName(item.KeyExpr) == "" }) {
 		for _, item := range object.Items {
-			paths = f.appendPaths(paths, module, item.ValueExpr, append(slices.Clip(at), value.Step{Name: config.KeyName(item.KeyExpr)}))
+			paths = f.appendPaths(paths, scope, item.ValueExpr, append(slices.Clip(at), value.Step{Name: config.KeyName(item.KeyExpr)}))
 		}
-	} else if f.reaches(module, node) {
+	} else if f.reaches(scope, node) {
 		paths = append(paths, at)
 	}
 	return paths
 }
 
-func (f sensitiveFlow) reaches(module *config.Module, node hclsyntax.Expression) bool {
+func (f sensitiveFlow) reaches(scope config.Scope, node hclsyntax.Expression) bool {
 	return slices.ContainsFunc(node.Variables(), func(traversal hcl.Traversal) bool {
-		if len(traversal) < 2 {
-			return false
-		}
-		switch name := config.StepName(traversal[1]); traversal.RootName() {
-		case "var":
-			return isSensitive(module.Variables[name]) || f.named(module.Parent, module.Call.Attr(name))
-		case "local":
-			return f.named(module, module.Locals[name])
-		case "module":
-			if child := module.Children[name]; child != nil {
-				output := child.Outputs[lastName(config.PathOf(traversal[2:min(3, len(traversal))]))]
-				return isSensitive(output) || f.named(child, output.Attr("value"))
-			}
+		switch ref := scope.ResolveTraversal(traversal, nil); ref.Target {
+		case config.Variable:
+			return isSensitive(ref.Block) || slices.ContainsFunc(ref.Origins(), f.comesFrom)
+		case config.Local, config.ModuleCall, config.Element:
+			return slices.ContainsFunc(ref.Origins(), f.comesFrom)
 		}
 		return false
 	})
 }
 
-func (f sensitiveFlow) named(module *config.Module, expr *config.Expr) bool {
-	key := traceKey{module: module, expr: expr}
-	if _, known := f[key]; !known && expr != nil {
+func (f sensitiveFlow) comesFrom(from config.Origin) bool {
+	if from.Expr == nil {
+		return false
+	}
+	if from.Kind == config.FromOutput && isSensitive(from.Block) {
+		return true
+	}
+	key := traceKey{module: from.Scope.Module, place: from.Expr.Range}
+	if _, known := f[key]; !known {
 		if len(f) > maxNarrowTraces {
 			return true // rather than follow a chain that could outgrow the stack
 		}
 		f[key] = false // ends a cycle
-		f[key] = f.reaches(module, expr.Syntax)
+		f[key] = f.reaches(from.Scope, from.Expr.Syntax)
 	}
 	return f[key]
 }

@@ -26,18 +26,14 @@ func (m *Mask) scanConfig() {
 		}
 		marked[block].add(r.hidden...)
 	}
-	t := &tracer{Mask: m, traces: &traces{seen: map[traceKey]bool{}}}
+	t := &tracer{Mask: m, seen: map[traceKey]bool{}}
 	for _, module := range m.config.Sorted() {
 		for _, block := range module.Blocks {
 			t.scanBlock(module, block, marked[block])
 		}
 		// What an override replaced is still in the file, and takes a secret if its replacement does.
-		for _, file := range module.Files {
-			for _, block := range file.Blocks {
-				if isOverridden(module, block) {
-					t.scanBlock(module, block, marked[module.Resource(block.Address())])
-				}
-			}
+		for _, block := range module.Overridden {
+			t.scanBlock(module, block, marked[module.Resource(block.Address())])
 		}
 	}
 	t.finish()
@@ -47,29 +43,24 @@ func (m *Mask) scanConfig() {
 	}
 }
 
-func isOverridden(module *config.Module, block *config.Block) bool {
-	switch block.Type {
-	case "resource", "data", "ephemeral":
-		return module.Resource(block.Address()) != block
-	case "variable", "output", "module", "provider":
-		return !slices.Contains(module.Blocks, block)
-	}
-	return false
-}
-
 func (t *tracer) scanBlock(module *config.Module, block *config.Block, marked *pathSet) {
 	name := block.Name()
-	t.owner = block
+	scope := module.Inside(block)
 	switch block.Type {
 	case "variable":
 		if isSensitive(module.Variables[name]) {
-			t.variable(module, name, nil, fromVariable)
-			t.expr(module, block.Attr("default"), name, nil, fromVariable)
+			t.origins(module.Variable(module.Variables[name]), fromVariable)
+			t.origins(module.Variable(block), fromVariable) // it differs if it is overridden
 		}
-		t.named(module, block.Attr("default"), name, isCredentialName)
+		t.named(scope, block.Attr("default"), name, isCredentialName)
+		for _, from := range module.Variable(block).Origins() {
+			if from.Kind == config.FromOptionalDefault {
+				t.named(scope, from.Expr, from.Name, isCredentialName)
+			}
+		}
 	case "output":
 		if isSensitive(module.Outputs[name]) {
-			t.expr(module, block.Attr("value"), name, nil, direct)
+			t.expr(scope, block.Attr("value"), name, nil, direct)
 			if module.Key == "" {
 				t.outputs[name] = whole
 			}
@@ -77,17 +68,17 @@ func (t *tracer) scanBlock(module *config.Module, block *config.Block, marked *p
 	case "module", "locals":
 		for argument, expr := range block.Attrs {
 			if child := module.Children[name]; block.Type == "module" && child != nil && isSensitive(child.Variables[argument]) {
-				t.expr(module, expr, argument, nil, fromVariable)
+				t.expr(scope, expr, argument, nil, fromVariable)
 			}
-			t.named(module, expr, argument, isCredentialName)
+			t.named(scope, expr, argument, isCredentialName)
 		}
 	case "provider":
 		ref := schema.Ref{Provider: module.ProviderSource(name, t.plan.Producer), Category: schema.ProviderConfig}
-		t.body(module, block, t.plan.Schemas.Lookup(ref).Block, nil, isSuspectName)
+		t.body(scope, block, t.plan.Schemas.Lookup(ref).Block, nil, isSuspectName)
 	case "terraform":
 		for _, settings := range block.Blocks {
 			if settings.Type != "required_providers" {
-				t.body(module, settings, nil, nil, isSuspectName)
+				t.body(scope, settings, nil, nil, isSuspectName)
 			}
 		}
 	case "resource", "data", "ephemeral":
@@ -97,9 +88,9 @@ func (t *tracer) scanBlock(module *config.Module, block *config.Block, marked *p
 			t.resource(module, data, nil)
 		}
 	case "action", "removed":
-		t.body(module, block, nil, nil, nil)
+		t.body(scope, block, nil, nil, nil)
 	}
-	block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.sensitiveCalls(module, expr, name) })
+	block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.sensitiveCalls(scope, expr, name) })
 }
 
 func isSensitive(block *config.Block) bool {
@@ -117,22 +108,24 @@ func (t *tracer) resource(module *config.Module, block *config.Block, marked *pa
 	case s.Outdated:
 		alsoNamed = isSuspectName
 	}
-	t.body(module, block, s.Block, marked, alsoNamed)
+	t.body(module.Inside(block), block, s.Block, marked, alsoNamed)
 }
 
 // body traces the attributes that the schema, the plan's marks or their names make secret.
 // Names count where the schema is silent, and everywhere if alsoNamed is set.
-func (t *tracer) body(module *config.Module, body *config.Block, block *schema.Block, marked *pathSet, alsoNamed func(string) bool) {
-	nested := func(name string, inner *config.Block) {
+func (t *tracer) body(scope config.Scope, body *config.Block, block *schema.Block, marked *pathSet, alsoNamed func(string) bool) {
+	nested := func(scope config.Scope, name string, inner *config.Block) {
 		attr, below := block.Attribute(name), marked.child(name)
 		switch {
 		case attr != nil && attr.IsSecret():
-			inner.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.expr(module, expr, name, nil, direct) })
+			for _, from := range scope.Settings(inner, nil) {
+				t.expr(from.Scope, from.Expr, from.Name, nil, direct)
+			}
 		case attr != nil && attr.Nested == nil: // an attribute in block syntax
-			t.body(module, inner, &schema.Block{}, below.child(""), alsoNamed)
+			t.body(scope, inner, &schema.Block{}, below.child(""), alsoNamed)
 		default:
 			for _, paths := range []*pathSet{below, below.child("")} {
-				t.body(module, inner, nestedBlock(attr), paths, alsoNamed)
+				t.body(scope, inner, nestedBlock(attr), paths, alsoNamed)
 			}
 		}
 	}
@@ -140,29 +133,26 @@ func (t *tracer) body(module *config.Module, body *config.Block, block *schema.B
 		attr := block.Attribute(name)
 		switch {
 		case attr != nil && attr.IsSecret():
-			t.expr(module, expr, name, nil, direct)
+			t.expr(scope, expr, name, nil, direct)
 		case attr != nil && attr.IsBlock: // in a JSON file
 			for _, inner := range body.Nested(name) {
-				nested(name, inner)
+				nested(scope, name, inner)
 			}
 		case alsoNamed != nil:
-			t.named(module, expr, name, alsoNamed)
+			t.named(scope, expr, name, alsoNamed)
 		case attr == nil && name != "for_each":
-			t.named(module, expr, name, isSuspectName)
+			t.named(scope, expr, name, isSuspectName)
 		}
-		t.paths(module, expr, name, nil, secretPaths(attr), direct)
-		t.paths(module, expr, name, nil, marked.child(name), alreadyKnown)
+		t.paths(scope, expr, name, nil, secretPaths(attr), direct)
+		t.paths(scope, expr, name, nil, marked.child(name), alreadyKnown)
 	}
 	for _, inner := range body.Blocks {
 		if inner.Type != "dynamic" {
-			nested(inner.Type, inner)
+			nested(scope, inner.Type, inner)
+			continue
 		}
 		for _, content := range inner.Nested("content") {
-			if inner.Type == "dynamic" {
-				t.iterators = append(t.iterators, inner)
-				nested(inner.Name(), content)
-				t.iterators = t.iterators[:len(t.iterators)-1]
-			}
+			nested(scope.InDynamic(inner), inner.Name(), content)
 		}
 	}
 }
@@ -194,15 +184,15 @@ func secretPaths(attr *schema.Attribute) *pathSet {
 }
 
 // paths traces the parts of an expression that a set names.
-func (t *tracer) paths(module *config.Module, expr *config.Expr, name string, at value.Path, set *pathSet, how origin) {
+func (t *tracer) paths(scope config.Scope, expr *config.Expr, name string, at value.Path, set *pathSet, how origin) {
 	if set == nil {
 		return
 	}
 	if set.whole {
-		t.expr(module, expr, name, at, how)
+		t.expr(scope, expr, name, at, how)
 		return
 	}
 	for step, below := range set.below {
-		t.paths(module, expr, name, append(slices.Clip(at), value.Step{Name: step}), below, how)
+		t.paths(scope, expr, name, append(slices.Clip(at), stepNamed(step)), below, how)
 	}
 }

@@ -25,22 +25,16 @@ const (
 )
 
 // tracer follows an expression that yields a secret back to the literals and root variables that supply it.
-// A path narrows the search to a part of the value; in it, the name "" stands for every member.
+// A path narrows the search to a part of the value; in it, an index stands for every member.
 type tracer struct {
 	*Mask
-	*traces
-	iterators []*config.Block // the dynamic blocks around the expression
-	owner     *config.Block
-}
-
-type traces struct {
 	seen  map[traceKey]bool
 	queue []func()
 }
 
 type traceKey struct {
 	module *config.Module
-	expr   *config.Expr
+	place  hcl.Range
 	path   string
 	how    origin
 }
@@ -53,14 +47,18 @@ const (
 )
 
 // expr queues its work, since a chain of references can be longer than the stack is deep.
-func (t *tracer) expr(module *config.Module, expr *config.Expr, name string, at value.Path, how origin) {
-	if at = at[:min(len(at), maxTracePath)]; len(t.seen) > maxNarrowTraces {
+func (t *tracer) expr(scope config.Scope, expr *config.Expr, name string, at value.Path, how origin) {
+	if expr == nil {
+		return
+	}
+	at = at[:min(len(at), maxTracePath)]
+	if len(t.seen) > maxNarrowTraces {
 		at = nil
 	}
-	key := traceKey{module, expr, at.String(), how}
-	if expr != nil && !t.seen[key] {
-		inner := &tracer{Mask: t.Mask, traces: t.traces, iterators: slices.Clone(t.iterators), owner: t.owner}
-		t.seen[key], t.queue = true, append(t.queue, func() { inner.follow(module, expr, name, at, how) })
+	key := traceKey{scope.Module, expr.Range, at.String(), how}
+	if !t.seen[key] {
+		t.seen[key] = true
+		t.queue = append(t.queue, func() { t.follow(scope, expr, name, at, how) })
 	}
 }
 
@@ -70,9 +68,9 @@ func (t *tracer) finish() {
 	}
 }
 
-func (t *tracer) follow(module *config.Module, expr *config.Expr, name string, at value.Path, how origin) {
+func (t *tracer) follow(scope config.Scope, expr *config.Expr, name string, at value.Path, how origin) {
 	if expr.Syntax != nil {
-		t.syntax(module, expr.Syntax, name, at, how)
+		t.syntax(scope, expr.Syntax, name, at, how)
 		return
 	}
 	if constant, ok := expr.Constant(); ok {
@@ -84,7 +82,7 @@ func (t *tracer) follow(module *config.Module, expr *config.Expr, name string, a
 		how = ingredient
 	}
 	for _, traversal := range traversals {
-		t.reference(module, traversal, at, how)
+		t.reference(scope, traversal, at, how)
 	}
 }
 
@@ -109,10 +107,10 @@ func markAt(v value.Value, at value.Path) value.Value {
 	})
 }
 
-func (t *tracer) syntax(module *config.Module, node hclsyntax.Expression, name string, at value.Path, how origin) {
+func (t *tracer) syntax(scope config.Scope, node hclsyntax.Expression, name string, at value.Path, how origin) {
 	follow := func(how origin, at value.Path, nodes ...hclsyntax.Expression) {
 		for _, node := range nodes {
-			t.syntax(module, node, name, at, how)
+			t.syntax(scope, node, name, at, how)
 		}
 	}
 	below := at[min(1, len(at)):]
@@ -121,12 +119,12 @@ func (t *tracer) syntax(module *config.Module, node hclsyntax.Expression, name s
 		t.literal(node.SrcRange, name, markAt(config.FromCty(node.Val), at), how)
 	case *hclsyntax.TemplateExpr:
 		if len(at) == 0 {
-			t.template(module, node, name, how)
+			t.template(scope, node, name, how)
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range node.Items {
 			if key := config.KeyName(item.KeyExpr); len(at) == 0 || at[0].Name == "" || key == "" || key == at[0].Name {
-				t.syntax(module, item.ValueExpr, cmp.Or(key, name), below, how)
+				t.syntax(scope, item.ValueExpr, cmp.Or(key, name), below, how)
 				if len(at) == 0 && how >= direct && !IsAttributeName(key) {
 					t.literal(item.KeyExpr.Range(), name, value.NewString(key).Mark(), alreadyKnown)
 				}
@@ -135,11 +133,11 @@ func (t *tracer) syntax(module *config.Module, node hclsyntax.Expression, name s
 	case *hclsyntax.TupleConsExpr:
 		follow(how, below, node.Exprs...)
 	case *hclsyntax.ScopeTraversalExpr:
-		t.reference(module, node.Traversal, at, how)
+		t.reference(scope, node.Traversal, at, how)
 	case *hclsyntax.RelativeTraversalExpr:
 		follow(how, slices.Concat(config.PathOf(node.Traversal), at), node.Source)
 	case *hclsyntax.IndexExpr:
-		follow(how, slices.Concat(value.Path{{}}, at), node.Collection)
+		follow(how, slices.Concat(value.Path{config.Every}, at), node.Collection)
 	case *hclsyntax.ConditionalExpr:
 		follow(how, at, node.TrueResult, node.FalseResult)
 	case *hclsyntax.ParenthesesExpr:
@@ -151,48 +149,48 @@ func (t *tracer) syntax(module *config.Module, node hclsyntax.Expression, name s
 	case *hclsyntax.UnaryOpExpr:
 		follow(how, at, node.Val)
 	case *hclsyntax.ForExpr:
-		follow(min(how, alreadyKnown), below, node.ValExpr)
+		t.syntax(scope.InFor(node), node.ValExpr, name, below, min(how, alreadyKnown))
 		follow(ingredient, nil, node.CollExpr)
 	case *hclsyntax.SplatExpr:
 		follow(ingredient, nil, node.Source)
 	case *hclsyntax.FunctionCallExpr:
-		t.call(module, node, name, at, how)
+		t.call(scope, node, name, at, how)
 	}
 }
 
-func (t *tracer) call(module *config.Module, call *hclsyntax.FunctionCallExpr, name string, at value.Path, how origin) {
+func (t *tracer) call(scope config.Scope, call *hclsyntax.FunctionCallExpr, name string, at value.Path, how origin) {
 	const passOn = " sensitive nonsensitive tostring tonumber tolist toset tomap coalesce try merge concat" +
 		" trimspace chomp base64encode base64decode bcrypt urlencode "
 	for i, argument := range call.Args {
 		switch {
 		case among(call.Name, passOn) || call.Name == "lookup" && i == 2:
-			t.syntax(module, argument, name, at, how)
+			t.syntax(scope, argument, name, at, how)
 		case call.Name == "lookup" && i == 0 && len(call.Args) > 1:
-			key := value.Step{Name: (&config.Expr{Syntax: call.Args[1]}).Text()}
-			t.syntax(module, argument, name, slices.Concat(value.Path{key}, at), how)
+			key := stepNamed((&config.Expr{Syntax: call.Args[1]}).Text())
+			t.syntax(scope, argument, name, slices.Concat(value.Path{key}, at), how)
 		case len(at) > 0 || call.Name == "lookup":
 		default:
-			t.mixedIn(module, argument, name, how)
+			t.mixedIn(scope, argument, name, how)
 		}
 	}
 }
 
 // mixedIn traces something that is built into a secret. Its own literals are hidden, but what it refers to
 // is often harmless, and used elsewhere in the open.
-func (t *tracer) mixedIn(module *config.Module, node hclsyntax.Expression, name string, how origin) {
-	t.syntax(module, node, name, nil, min(how, alreadyKnown))
+func (t *tracer) mixedIn(scope config.Scope, node hclsyntax.Expression, name string, how origin) {
+	t.syntax(scope, node, name, nil, min(how, alreadyKnown))
 	if how >= direct {
-		t.named(module, &config.Expr{Syntax: node}, "", isCredentialName)
+		t.named(scope, &config.Expr{Syntax: node}, "", isCredentialName)
 	}
 }
 
-func (t *tracer) template(module *config.Module, template *hclsyntax.TemplateExpr, name string, how origin) {
+func (t *tracer) template(scope config.Scope, template *hclsyntax.TemplateExpr, name string, how origin) {
 	if text, ok := literalText(template); ok {
 		t.literal(template.SrcRange, name, value.NewString(text).Mark(), how)
 		return
 	}
 	for _, part := range template.Parts {
-		t.mixedIn(module, part, name, how)
+		t.mixedIn(scope, part, name, how)
 	}
 }
 
@@ -206,72 +204,50 @@ func literalText(template *hclsyntax.TemplateExpr) (string, bool) {
 	return (&config.Expr{Syntax: template}).Text(), true
 }
 
-func (t *tracer) reference(module *config.Module, traversal hcl.Traversal, at value.Path, how origin) {
-	if len(traversal) < 2 {
-		return
+// stepNamed takes the name "" for every member, as a pathSet does.
+func stepNamed(name string) value.Step {
+	if name == "" {
+		return config.Every
 	}
+	return value.Step{Name: name}
+}
+
+func (t *tracer) reference(scope config.Scope, traversal hcl.Traversal, at value.Path, how origin) {
 	if how == alreadyKnown {
 		how = ingredient
 	}
-	root, name := traversal.RootName(), config.StepName(traversal[1])
-	at = slices.Concat(config.PathOf(traversal[2:]), at)
-	switch root {
-	case "var":
-		t.variable(module, name, at, how)
-	case "local":
-		t.expr(module, module.Locals[name], name, at, how)
-	case "module":
-		if len(at) > 0 && at[0].Kind != value.Attr {
-			at = at[1:]
-		}
-		if child := module.Children[name]; child != nil && len(at) > 0 {
-			t.expr(child, child.Outputs[at[0].Name].Attr("value"), at[0].Name, at[1:], how)
-		}
-	default:
-		if name == "value" {
-			t.expr(module, t.collectionOf(root), "", slices.Concat(value.Path{{}}, at), how)
+	switch ref := scope.ResolveTraversal(traversal, at); ref.Target {
+	case config.Variable, config.Local, config.ModuleCall, config.Element:
+		t.origins(ref, how)
+	}
+}
+
+// origins follows every place that may supply a reference, even a default that is not in use.
+func (t *tracer) origins(ref config.Reference, how origin) {
+	for _, from := range ref.Origins() {
+		if from.Kind == config.FromInput {
+			t.input(from, how)
+		} else {
+			t.expr(from.Scope, from.Expr, from.Name, from.Path, how)
 		}
 	}
 }
 
-// collectionOf returns what each, or the iterator of a dynamic block, runs over.
-func (t *tracer) collectionOf(iterator string) *config.Expr {
-	for _, dynamic := range slices.Backward(t.iterators) {
-		if cmp.Or(dynamic.Attr("iterator").Traversal(), dynamic.Name()) == iterator {
-			return dynamic.Attr("for_each")
-		}
-	}
-	if iterator == "each" {
-		return t.owner.Attr("for_each")
-	}
-	return nil
-}
-
-func (t *tracer) variable(module *config.Module, name string, at value.Path, how origin) {
-	t.expr(module, module.Variables[name].Attr("default"), name, at, how)
-	if module.Parent != nil {
-		owner := t.owner
-		t.owner = module.Call
-		t.expr(module.Parent, module.Call.Attr(name), name, at, how)
-		t.owner = owner
-		return
-	}
-	if module.Key != "" {
-		return
-	}
-	supplied, given := t.plan.Variable(name)
+func (t *tracer) input(from config.Origin, how origin) {
+	supplied, given := t.plan.Variable(from.Name)
 	if !given {
-		supplied, _ = module.Variables[name].Attr("default").Constant()
+		supplied, _ = from.Block.Attr("default").Constant()
 	}
+	paths := markAt(supplied, from.Path).SensitivePaths()
 	if how > ingredient {
-		t.variables[name] = append(t.variables[name], markAt(supplied, at).SensitivePaths()...)
-		return
+		t.variables[from.Name] = append(t.variables[from.Name], paths...)
+	} else {
+		t.ingredients[from.Name] = append(t.ingredients[from.Name], paths...)
 	}
-	t.ingredients[name] = append(t.ingredients[name], markAt(supplied, at).SensitivePaths()...)
 }
 
 // named traces the strings that an expression gives to a name that picks chooses, its own or a key within it.
-func (t *tracer) named(module *config.Module, expr *config.Expr, name string, picks func(string) bool) {
+func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, picks func(string) bool) {
 	if expr == nil {
 		return
 	}
@@ -279,18 +255,18 @@ func (t *tracer) named(module *config.Module, expr *config.Expr, name string, pi
 		if constant, ok := expr.Constant(); ok {
 			t.literal(expr.Range, name, markStrings(constant, name, picks), direct)
 		} else if picks(name) {
-			t.expr(module, expr, name, nil, direct)
+			t.expr(scope, expr, name, nil, direct)
 		}
 		return
 	}
 	if yieldsText(expr.Syntax) && picks(name) {
-		t.syntax(module, expr.Syntax, name, nil, direct)
+		t.syntax(scope, expr.Syntax, name, nil, direct)
 	}
 	_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 		if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
 				if key := config.KeyName(item.KeyExpr); yieldsText(item.ValueExpr) && picks(key) {
-					t.syntax(module, item.ValueExpr, key, nil, direct)
+					t.syntax(scope, item.ValueExpr, key, nil, direct)
 				}
 			}
 		}
@@ -310,13 +286,13 @@ func yieldsText(node hclsyntax.Expression) bool {
 }
 
 // sensitiveCalls traces the argument of each call of sensitive.
-func (t *tracer) sensitiveCalls(module *config.Module, expr *config.Expr, name string) {
+func (t *tracer) sensitiveCalls(scope config.Scope, expr *config.Expr, name string) {
 	if expr.Syntax == nil {
 		return
 	}
 	_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "sensitive" {
-			t.call(module, call, name, nil, direct)
+			t.call(scope, call, name, nil, direct)
 		}
 		return nil
 	})
