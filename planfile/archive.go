@@ -29,6 +29,7 @@ const (
 )
 
 // Archive is the zip file of a plan, with its members still encoded. The zero Archive is empty.
+// So is a nil one, which a plan from JSON has; it stays empty, since such a plan cannot be written.
 type Archive struct {
 	order   []string
 	entries map[string]*entry
@@ -89,6 +90,9 @@ func (a *Archive) put(e *entry) {
 
 // Members lists the members in the order of the file.
 func (a *Archive) Members() []Member {
+	if a == nil {
+		return nil
+	}
 	members := make([]Member, len(a.order))
 	for i, name := range a.order {
 		members[i] = a.entries[name].Member
@@ -99,8 +103,11 @@ func (a *Archive) Members() []Member {
 // Has reports whether there is such a member.
 func (a *Archive) Has(name string) bool { return a != nil && a.entries[name] != nil }
 
-// Set adds a member or replaces its content.
+// Set adds a member or replaces its content. It does nothing to a nil Archive.
 func (a *Archive) Set(name string, content []byte) {
+	if a == nil {
+		return
+	}
 	e := &entry{Member: Member{Name: name, Size: int64(len(content))}, content: slices.Clone(content)}
 	if a.Has(name) {
 		e.Modified = a.entries[name].Modified
@@ -110,6 +117,9 @@ func (a *Archive) Set(name string, content []byte) {
 
 // Remove drops a member if it is there.
 func (a *Archive) Remove(name string) {
+	if !a.Has(name) {
+		return
+	}
 	delete(a.entries, name)
 	a.order = slices.DeleteFunc(a.order, func(other string) bool { return other == name })
 }
