@@ -6,8 +6,12 @@ import (
 	"runtime/debug"
 )
 
-// firstCollection is the heap size at which garbage is first collected. Most runs end before they reach it.
-const firstCollection = 128 << 20
+const (
+	// firstCollection is the heap size at which garbage is first collected. Most runs end before they reach it.
+	firstCollection = 128 << 20
+	// laterPercent is how far the heap grows between collections after that.
+	laterPercent = 50
+)
 
 // prepareHeap suits the runtime to a short run over a large input. It gives way to a user's own settings.
 func prepareHeap() {
@@ -15,8 +19,20 @@ func prepareHeap() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	useHugePages(firstCollection)
-	const runtimeMinimum = 4 << 20 // the first collection at 100 percent
-	debug.SetGCPercent(100 * firstCollection / runtimeMinimum)
-	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, 50) // runs after that collection
+	useHugePages(firstCollection - min(heapInUse(), firstCollection))
+	debug.SetGCPercent(percentToReach(firstCollection, heapInUse()))
+	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent) // runs after it
+}
+
+func heapInUse() int {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+// percentToReach returns the growth that takes the heap to goal. The runtime applies it to what is
+// in use, which includes the input, or to its own minimum.
+func percentToReach(goal, inUse int) int {
+	const runtimeMinimum = 4 << 20
+	return max(laterPercent, goal/(max(inUse, runtimeMinimum)/100)-100)
 }
