@@ -2,23 +2,15 @@ package diag
 
 import (
 	"os"
-	"os/signal"
 	"syscall"
 )
 
-// Signals takes over SIGINT, SIGTERM and SIGHUP (on Windows, Ctrl+C, Ctrl+Break
-// and a closing console) for the rest of the process, and returns the channel to
-// give to a [Guard]. It also stops SIGPIPE from killing the process.
+// Signals takes over SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGABRT (on Windows, Ctrl+C,
+// Ctrl+Break and a closing console) for the rest of the process, and returns the channel
+// to give to a [Guard]. It also stops SIGPIPE from killing the process.
 func Signals() <-chan os.Signal {
-	// Unlike signal.Ignore, this is not inherited by child processes.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
-	wanted := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // nohup
-		wanted = append(wanted, syscall.SIGHUP)
-	}
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, wanted...)
+	notify(signals)
 	return signals
 }
 

@@ -21,7 +21,10 @@ func interruptions(t *testing.T) []interruption {
 	by := func(sig os.Signal, status int) interruption {
 		return interruption{sig.String(), func(*process) {}, func(p *process) error { return p.Process.Signal(sig) }, status}
 	}
-	return []interruption{by(syscall.SIGINT, 130), by(syscall.SIGTERM, 143), by(syscall.SIGHUP, 129)}
+	return []interruption{
+		by(syscall.SIGINT, 130), by(syscall.SIGTERM, 143), by(syscall.SIGHUP, 129),
+		by(syscall.SIGQUIT, 131), by(syscall.SIGABRT, 134),
+	}
 }
 
 func TestHangupUnderNohup(t *testing.T) {
