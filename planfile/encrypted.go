@@ -1,7 +1,6 @@
 package planfile
 
 import (
-	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/pbkdf2"
@@ -13,6 +12,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/planinspect/planinspect/internal/text"
 )
 
 // maxKeyIterations bounds the time that one file can demand. OpenTofu's default is 600,000.
@@ -49,7 +50,7 @@ func Decrypt(data []byte, passphrase string) ([]byte, error) {
 		Version string            `json:"encryption_version"`
 	}
 	const nonceAndTag = 12 + 16
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &envelope) != nil || len(envelope.Sealed) < nonceAndTag {
+	if json.Unmarshal(text.Decode(data), &envelope) != nil || len(envelope.Sealed) < nonceAndTag {
 		return nil, &NotPlanError{ContentDamaged, "not a whole encrypted plan"}
 	}
 	if envelope.Version != "v0" {

@@ -10,7 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/planinspect/planinspect/internal/sniff"
+	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/text"
 )
 
 // Content says what a file that is not a saved plan is. Its values are stable.
@@ -60,7 +61,7 @@ func Recognize(data []byte) error {
 	if err := recognizeSignature(data); err != nil {
 		return err
 	}
-	return recognizeText(bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	return recognizeText(bytes.TrimSpace(text.Decode(data)))
 }
 
 func recognizeZip(data []byte) error {
@@ -119,12 +120,13 @@ func reencodedError() error {
 
 func recognizeSignature(data []byte) error {
 	is := func(prefixes ...string) bool { return startsWithAny(data, prefixes...) }
+	decoded := text.Decode(data[:min(len(data), 64)])
 	switch {
-	case is("\xff\xfeP\x00K\x00\x03\x00", "\xfe\xff\x00P\x00K\x00\x03", "\ufeff"+zipMagic, "\xff\xfe\x1f\x00"),
+	case startsWithAny(decoded, zipMagic), text.IsWide(data) && startsWithAny(decoded, "\x1f"),
 		is("\x1f") && !is("\x1f\x8b") && bytes.Contains(data[:min(len(data), 5)], []byte{8}): // was gzip
 		return reencodedError()
-	case is("\xff\xfe", "\xfe\xff"):
-		return &NotPlanError{ContentUnknown, "UTF-16 text"}
+	case text.IsWide(data):
+		return &NotPlanError{ContentUnknown, "UTF-16 or UTF-32 text"}
 	case is("PK") && len(data) < len(zipMagic):
 		return &NotPlanError{ContentTruncated, "a truncated file"}
 	case is("tfplan\x01", "tfplan\x02"):
@@ -152,13 +154,13 @@ func recognizeText(text []byte) error {
 	has := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return bytes.Contains(text, []byte(phrase)) })
 	}
-	object, err := sniff.Scan(text, sniff.DeepestPossible)
+	object, err := fastjson.ReadOutline(text, fastjson.MaxDepth)
 	switch {
 	case len(text) == 0:
 		return &NotPlanError{ContentEmpty, "empty"}
 	case err == nil && !object.Has("@level"):
 		return recognizeObject(object)
-	case errors.Is(err, sniff.ErrTruncated) && !object.Has("@level"):
+	case errors.Is(err, fastjson.ErrTruncated) && !object.Has("@level"):
 		return &NotPlanError{ContentTruncated, "a truncated JSON document"}
 	case object.MayBePlan():
 		return &NotPlanError{ContentDamaged, fmt.Sprintf("a JSON document that is broken at byte %d", object.End)}
@@ -174,7 +176,7 @@ func recognizeText(text []byte) error {
 	return &NotPlanError{ContentUnknown, "text with no plan in it"}
 }
 
-func recognizeObject(object sniff.Object) error {
+func recognizeObject(object fastjson.Outline) error {
 	switch {
 	case object.IsPlan():
 		return &NotPlanError{ContentJSONPlan, `the output of "show -json", not a saved plan`}

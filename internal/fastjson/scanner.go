@@ -56,6 +56,11 @@ func (s *Scanner) End() error {
 // Fail stops the scan with a SyntaxError at the current place.
 func (s *Scanner) Fail(want string) { s.stop(&SyntaxError{Offset: s.pos, Want: want}) }
 
+// failAt is Fail at the place that a skip function has found.
+func (s *Scanner) failAt(result int, want string) {
+	s.stop(&SyntaxError{Offset: malformed(result), Want: want})
+}
+
 func (s *Scanner) stop(err error) {
 	if s.err == nil {
 		s.err = err
@@ -106,7 +111,7 @@ func (s *Scanner) Number() string {
 	s.Peek()
 	end := skipNumber(s.text, s.pos)
 	if end < 0 {
-		s.Fail("a number")
+		s.failAt(end, "a number")
 		return ""
 	}
 	text := s.text[s.pos:end]
@@ -124,7 +129,7 @@ func (s *Scanner) String() string {
 	}
 	end, escaped := skipString(s.text, s.pos)
 	if end < 0 {
-		s.Fail("a string")
+		s.failAt(end, "a string")
 		return ""
 	}
 	quoted := s.text[s.pos:end]
@@ -229,7 +234,7 @@ func (s *Scanner) Skip() string {
 	case end == tooDeep:
 		s.stop(ErrTooDeep)
 	case end < 0:
-		s.Fail("a whole value")
+		s.failAt(end, "a whole value")
 	default:
 		s.pos = end
 		return s.text[start:end]

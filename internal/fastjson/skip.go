@@ -1,15 +1,16 @@
 package fastjson
 
 import (
+	"math"
 	"math/bits"
 	"strings"
 )
 
-// Each skip function returns the offset after what it skipped, or one of these.
-const (
-	malformed = -1
-	tooDeep   = -2
-)
+// Each skip function returns the offset after what it skipped, or a negative number: tooDeep, or that of malformed.
+const tooDeep = math.MinInt
+
+// malformed turns the offset of a byte that cannot stand there into a negative number, and back.
+func malformed(i int) int { return ^i }
 
 // Multiplying a byte by eachByte repeats it through a word, to test eight bytes at once.
 const (
@@ -47,7 +48,7 @@ func skipIndent(text string, i int) int {
 
 func skipString(text string, i int) (end int, escaped bool) {
 	if i >= len(text) || text[i] != '"' {
-		return malformed, false
+		return malformed(i), false
 	}
 	for i++; i < len(text); i++ {
 		for ; i+8 < len(text); i += 8 {
@@ -62,31 +63,33 @@ func skipString(text string, i int) (end int, escaped bool) {
 		case c == '"':
 			return i + 1, escaped
 		case c < ' ':
-			return malformed, false
+			return malformed(i), false
 		case c == '\\':
-			size := escapeSize(text[i+1:])
-			if size == 0 {
-				return malformed, false
+			end := skipEscape(text, i+1)
+			if end < 0 {
+				return end, false
 			}
-			i, escaped = i+size, true
+			i = end - 1
+			escaped = true
 		}
 	}
-	return malformed, false
+	return malformed(len(text)), false
 }
 
-func escapeSize(rest string) int {
-	if rest == "" {
-		return 0
-	}
-	switch rest[0] {
+// skipEscape starts after the backslash.
+func skipEscape(text string, i int) int {
+	switch at(text, i) {
 	case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-		return 1
+		return i + 1
 	case 'u':
-		if len(rest) >= 5 && strings.Trim(rest[1:5], "0123456789abcdefABCDEF") == "" {
-			return 5
+		for digit := i + 1; digit < i+5; digit++ {
+			if strings.IndexByte("0123456789abcdefABCDEF", at(text, digit)) < 0 {
+				return malformed(digit)
+			}
 		}
+		return i + 5
 	}
-	return 0
+	return malformed(i)
 }
 
 func at(text string, i int) byte {
@@ -102,7 +105,7 @@ func skipDigits(text string, start int) int {
 		i++
 	}
 	if i == start {
-		return malformed
+		return malformed(i)
 	}
 	return i
 }
@@ -152,7 +155,11 @@ func skipWord(text string, i int, word string) int {
 	if strings.HasPrefix(text[i:], word) {
 		return i + len(word)
 	}
-	return malformed
+	matched := 0
+	for at(text, i+matched) == word[matched] {
+		matched++
+	}
+	return malformed(i + matched)
 }
 
 func skipMembers(text string, i int, closer byte, depthLeft int) int {
@@ -165,7 +172,7 @@ func skipMembers(text string, i int, closer byte, depthLeft int) int {
 				return i
 			}
 			if i = skipSpace(text, i); at(text, i) != ':' {
-				return malformed
+				return malformed(i)
 			}
 			if i++; at(text, i) == ' ' {
 				i++
@@ -181,7 +188,7 @@ func skipMembers(text string, i int, closer byte, depthLeft int) int {
 		case closer:
 			return i + 1
 		default:
-			return malformed
+			return malformed(i)
 		}
 	}
 }

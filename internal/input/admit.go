@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -28,7 +29,7 @@ func (at *origin) admit(head []byte) bool {
 			}
 			head, _ = readHead(r, headSize) // it is cut short, so an error is expected
 		case formatUnicode:
-			head, _ = DecodeText(head)
+			head = text.Decode(head)
 		case formatBase64:
 			head, _ = decodeBase64(head)
 		default:
@@ -40,7 +41,7 @@ func (at *origin) admit(head []byte) bool {
 
 // opensLikeJSONPlan keeps out source code and prose that merely quote a plan.
 func opensLikeJSONPlan(name string, head []byte) bool {
-	head = bytes.TrimSpace(bytes.TrimPrefix(head, []byte(byteOrderMark)))
+	head = bytes.TrimSpace(text.Decode(head))
 	firstLine, _, _ := bytes.Cut(head, []byte("\n"))
 	name = strings.ToLower(filepath.Base(name))
 	isData := slices.Contains([]string{".json", ".jsonl", ".log"}, filepath.Ext(name))

@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/planinspect/planinspect/internal/text"
 )
 
 // format is the outermost layer of some bytes, named as users know it.
@@ -25,8 +24,6 @@ const (
 	formatBinary  format = "binary"
 )
 
-const byteOrderMark = "\ufeff"
-
 // formatOf looks only at the head of data.
 func formatOf(data []byte) format {
 	const tarMagicAt = 257
@@ -38,7 +35,7 @@ func formatOf(data []byte) format {
 		return formatGzip
 	case len(head) > tarMagicAt && hasPrefix(head[tarMagicAt:], "ustar\x00", "ustar  \x00"):
 		return formatTar
-	case wideEncoding(head) != nil:
+	case text.IsWide(head):
 		return formatUnicode
 	case bytes.IndexByte(head, 0) >= 0:
 		return formatBinary
@@ -54,30 +51,6 @@ func gunzip(data []byte) func() (io.Reader, error) {
 	return func() (io.Reader, error) { return gzip.NewReader(bytes.NewReader(data)) }
 }
 
-// wideEncoding goes by the byte-order mark, or else by two ASCII characters in UTF-16.
-func wideEncoding(data []byte) encoding.Encoding {
-	ascii := func(low, high int) bool {
-		return len(data) >= 4 && data[high] == 0 && '\t' <= data[low] && data[low] <= '~'
-	}
-	switch {
-	case hasPrefix(data, "\xff\xfe\x00\x00", "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case hasPrefix(data, "\xff\xfe", "\xfe\xff"), ascii(0, 1) && ascii(2, 3):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case ascii(1, 0) && ascii(3, 2):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
-// DecodeText returns text as UTF-8 without a byte-order mark, from that, UTF-16 or UTF-32.
-func DecodeText(text []byte) ([]byte, error) {
-	if wide := wideEncoding(text); wide != nil {
-		return wide.NewDecoder().Bytes(text)
-	}
-	return bytes.TrimPrefix(text, []byte(byteOrderMark)), nil
-}
-
 // isBase64 also looks at what head decodes to, since plain words are base64 too.
 func isBase64(head []byte) bool {
 	const shortest = 12
@@ -85,17 +58,20 @@ func isBase64(head []byte) bool {
 	if err != nil || len(inner) < shortest {
 		return false
 	}
-	isText := !slices.ContainsFunc(inner[:shortest], func(c byte) bool { return c > '~' || c < '\t' })
-	return isText || hasPrefix(inner, "tfplan", byteOrderMark) || !slices.Contains([]format{formatText, formatBinary}, formatOf(inner))
+	if !slices.Contains([]format{formatText, formatBinary}, formatOf(inner)) || hasPrefix(inner, "tfplan") {
+		return true
+	}
+	start := text.Decode(inner[:shortest])
+	return !slices.ContainsFunc(start, func(c byte) bool { return c > '~' || c < '\t' })
 }
 
 // decodeBase64 takes either alphabet, any line length, missing padding, and the
 // header lines of certutil -encode.
-func decodeBase64(text []byte) ([]byte, error) {
+func decodeBase64(data []byte) ([]byte, error) {
 	const begin, end = "-----BEGIN CERTIFICATE-----", "-----END"
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark)))
-	if body, ok := bytes.CutPrefix(text, []byte(begin)); ok {
-		text, _, _ = bytes.Cut(body, []byte(end))
+	data = bytes.TrimSpace(text.Decode(data))
+	if body, ok := bytes.CutPrefix(data, []byte(begin)); ok {
+		data, _, _ = bytes.Cut(body, []byte(end))
 	}
 	digits := bytes.Map(func(r rune) rune {
 		switch r {
@@ -107,7 +83,7 @@ func decodeBase64(text []byte) ([]byte, error) {
 			return '/'
 		}
 		return r
-	}, text)
+	}, data)
 	digits = bytes.TrimRight(digits, "=")
 	if len(digits)%4 == 1 { // cut short, which the layer inside will report
 		digits = digits[:len(digits)-1]

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/planinspect/planinspect/internal/sniff"
+	"github.com/planinspect/planinspect/internal/fastjson"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -64,12 +64,13 @@ func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
 	prefix := s.text[from:start]
 	prefix = prefix[bytes.LastIndexByte(prefix, '\n')+1:]
 	data := s.text[start:]
-	object, broken := sniff.Scan(data, s.maxDepth)
+	object, broken := fastjson.ReadOutline(data, s.maxDepth)
 	size := object.End
-	if errors.Is(broken, sniff.ErrSyntax) && len(object.Fields) == 0 && len(prefix) > 0 {
+	_, isInvalid := errors.AsType[*fastjson.SyntaxError](broken)
+	if isInvalid && len(object.Fields) == 0 && len(prefix) > 0 {
 		if bare, end := withoutLinePrefixes(data, len(prefix)); bare != nil {
 			data, size = bare, end
-			object, broken = sniff.Scan(data, s.maxDepth)
+			object, broken = fastjson.ReadOutline(data, s.maxDepth)
 			s.skippedText = s.skippedText || broken == nil
 		}
 	}
@@ -77,7 +78,7 @@ func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
 	resume := start + max(1, lineLength(s.text[start:start+size]))
 
 	switch {
-	case errors.Is(broken, sniff.ErrTooDeep):
+	case errors.Is(broken, fastjson.ErrTooDeep):
 		return 0, 0, broken
 	case containsAny(prefix, "::debug::", "##[debug]", "::set-output "): // a wrapper repeats its output
 		s.skipTo(start)
@@ -97,7 +98,7 @@ func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
 	return resume, size, nil
 }
 
-func (s *logScanner) whole(start, end int, data []byte, object sniff.Object, prefix []byte) {
+func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline, prefix []byte) {
 	var found []document
 	switch {
 	case object.IsPlan():
@@ -162,7 +163,7 @@ func truncatedDocument() error {
 }
 
 func brokenAt(offset int, why error) error {
-	if errors.Is(why, sniff.ErrTruncated) {
+	if errors.Is(why, fastjson.ErrTruncated) {
 		return truncatedDocument()
 	}
 	return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: fmt.Sprintf(

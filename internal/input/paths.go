@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/pathutil"
 )
 
@@ -64,8 +65,8 @@ func forbiddenCharacter(name string) error {
 }
 
 // ReadText returns the contents of a text file, or of standard input for "-", as
-// [DecodeText] gives them.
-func (f *Finder) ReadText(arg string) (text []byte, notes []*diag.Diagnostic, err error) {
+// [text.Decode] gives them.
+func (f *Finder) ReadText(arg string) (content []byte, notes []*diag.Diagnostic, err error) {
 	from, name := f.Stdin, StdinName
 	if arg == "-" {
 		if err := f.takeStdin(); err != nil {
@@ -83,13 +84,11 @@ func (f *Finder) ReadText(arg string) (text []byte, notes []*diag.Diagnostic, er
 		defer opened.Close()
 		from, name = opened, arg
 	}
-	if text, err = readAtMost(from, f.newUnwrapper().limits.Size); err == nil {
-		text, err = DecodeText(text)
-	}
+	content, err = readAtMost(from, f.newUnwrapper().limits.Size)
 	if err != nil {
 		d := Explain(name, err)
 		d.Summary = "cannot read"
 		return nil, nil, d
 	}
-	return text, notes, nil
+	return text.Decode(content), notes, nil
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/planinspect/planinspect/internal/sniff"
+	"github.com/planinspect/planinspect/internal/fastjson"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -13,8 +13,8 @@ import (
 func (u *unwrapper) text(at origin, text []byte) findings {
 	log := logScanner{text: text, maxDepth: u.limits.Depth}
 	err := log.scan()
-	if errors.Is(err, sniff.ErrTooDeep) {
-		err = &planfile.LimitError{Limit: "depth", Max: int64(min(u.limits.Depth, sniff.DeepestPossible))}
+	if errors.Is(err, fastjson.ErrTooDeep) {
+		err = &planfile.LimitError{Limit: "depth", Max: int64(min(u.limits.Depth, fastjson.MaxDepth))}
 	}
 	if err != nil {
 		return at.fail(err)

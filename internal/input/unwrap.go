@@ -1,13 +1,13 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -74,11 +74,11 @@ func (u *unwrapper) unwrap(at origin, data []byte) findings {
 	case formatBinary:
 		return at.fail(planfile.Recognize(data))
 	case formatText:
-		return u.text(at, bytes.TrimPrefix(data, []byte(byteOrderMark)))
+		return u.text(at, text.Decode(data))
 	case formatGzip:
 		inner, err = u.inflate(gunzip(data))
 	case formatUnicode:
-		inner, err = DecodeText(data)
+		inner = text.Decode(data)
 	case formatBase64:
 		inner, err = decodeBase64(data)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -16,7 +17,7 @@ const maxSchemaDepth = 1000
 // Parse reads the output of `terraform providers schema -json` or `tofu providers schema -json`.
 // The result shares data, which must not change.
 func Parse(data []byte) (Catalog, error) {
-	s := fastjson.Scan(fastjson.Text(data), maxSchemaDepth)
+	s := fastjson.Scan(fastjson.Text(text.Decode(data)), maxSchemaDepth)
 	var catalog Catalog
 	for key := range s.Object() {
 		if key != "provider_schemas" {

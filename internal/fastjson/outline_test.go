@@ -1,4 +1,4 @@
-package sniff
+package fastjson
 
 import (
 	"bytes"
@@ -10,34 +10,43 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const plan = `{"format_version": "1.2", "planned_values": {"a": [-1.5e+3, true, null, "}\"\\"], "b": {}}}`
+const plan = `{"format_version": "1.2", "planned_values": {"a": [-1.5e+3, true, null, "}\"\\\u00e9"], "b": {}}}`
 
-func TestScanFindsTheEnd(t *testing.T) {
-	object, err := Scan([]byte(plan+` {"more"`), 3)
+func TestOutlineFindsTheEnd(t *testing.T) {
+	object, err := ReadOutline([]byte(plan+` {"more"`), 3)
 	require.NoError(t, err)
 	assert.Equal(t, len(plan), object.End)
 	assert.True(t, object.IsPlan())
 	assert.False(t, object.Has("a"))
 
-	_, err = Scan([]byte(plan), 2)
+	_, err = ReadOutline([]byte(plan), 2)
 	assert.ErrorIs(t, err, ErrTooDeep)
 	for _, bad := range []string{`{"a":1,}`, `{"a":[}}`, "{\"a\":\"b\nc\"}", `{"a" 1}`, `{"a":***}`, `[]`} {
-		_, err = Scan([]byte(bad), 9)
-		assert.ErrorIs(t, err, ErrSyntax, bad)
+		_, err = ReadOutline([]byte(bad), 9)
+		assert.ErrorAs(t, err, new(*SyntaxError), bad)
+	}
+}
+
+func TestOutlineSaysWhereTheTroubleIs(t *testing.T) {
+	for _, before := range []string{`{"a":[1,{"b":`, `{"a":"b\u0`, `{"a":[tr`, `{"a":1.`, `{"a":1,"b\`} {
+		object, err := ReadOutline([]byte(before+`?"}`), 9)
+		assert.ErrorAs(t, err, new(*SyntaxError), before)
+		assert.Equal(t, len(before), object.End, before)
+		assert.True(t, object.Has("a"), before)
 	}
 }
 
 func TestEveryPrefixIsTruncated(t *testing.T) {
 	for n := 1; n < len(plan); n++ {
-		_, err := Scan([]byte(plan[:n]+"\n"), 9)
+		_, err := ReadOutline([]byte(plan[:n]+"\n"), 9)
 		assert.ErrorIs(t, err, ErrTruncated, plan[:n])
 	}
 }
 
-func FuzzScan(f *testing.F) {
+func FuzzOutline(f *testing.F) {
 	f.Add([]byte(plan))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		object, err := Scan(data, DeepestPossible)
+		object, err := ReadOutline(data, MaxDepth)
 		require.LessOrEqual(t, object.End, len(data))
 		if json.Valid(data) && data[0] == '{' {
 			require.NoError(t, err)
@@ -46,11 +55,11 @@ func FuzzScan(f *testing.F) {
 	})
 }
 
-func BenchmarkScan(b *testing.B) {
+func BenchmarkOutline(b *testing.B) {
 	data, err := os.ReadFile("../../testdata/corpus/aws-stack/tf-1.15.5.json")
 	require.NoError(b, err)
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
-		_, _ = Scan(data, 512)
+		_, _ = ReadOutline(data, 512)
 	}
 }
