@@ -116,6 +116,21 @@ jobs:
         env:
           GOOS: ${{ matrix.goos }}
 
+  library:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # the API is compared with that of a released commit
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: 1.26.x
+      - run: go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+      - run: .ci/api
+      - run: GOOS=js GOARCH=wasm go build ./planfile/... ./pathutil ./diag
+
   lint-scripts:
     runs-on: ubuntu-latest
     timeout-minutes: 10
