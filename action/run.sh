@@ -98,7 +98,10 @@ report() {
     inspect "${args[@]}" --color=never >"$folder/check.txt" 2>/dev/null || true
     sed 's/^/    /' "$folder/check.txt" >"$folder/check.md"
     { printf '\n## The check failed\n\n' && head -c "$check_bytes" "$folder/check.md" && echo; } >>"$GITHUB_STEP_SUMMARY"
-    if (($(wc -c <"$folder/check.md") > check_bytes)); then printf '\nThe log has the rest.\n' >>"$GITHUB_STEP_SUMMARY"; fi
+    if (($(wc -c <"$folder/check.md") > check_bytes)); then
+      printf '\nThe log has the rest.\n' >>"$GITHUB_STEP_SUMMARY"
+      echo '::group::All findings' && cat "$folder/check.txt" && echo '::endgroup::'
+    fi
   fi
   if ((checked != 0)); then exit "$checked"; fi
   if ((shown != 0 && shown != 2)); then

@@ -1,4 +1,7 @@
-// Package check runs the rules of docs/rules.md on plans, and writes what they find.
+// Package check runs rules on plans, and applies the user's gates and exceptions to what they find.
+//
+// It knows no rule by name. A rule looks at a Pass and reports a Hit for each instance. The pass drops the hits that
+// an exception covers, and merges those at one place of the source into a Finding.
 package check
 
 import (
@@ -13,60 +16,59 @@ import (
 type Rule struct {
 	Name     string
 	Severity Severity
-	Summary  string
-	// guards is whether the rule protects the infrastructure rather than judges code, so that a downloaded module is no excuse.
-	guards bool
-	// run reports to the pass. Its error says why the rule could not finish.
-	run func(*pass) error
+	// Summary is a headline, and Help says what follows and what to do.
+	Summary, Help string
+	// Guards is whether the rule protects the infrastructure rather than judges code,
+	// so that a downloaded module is no excuse.
+	Guards bool
+	// Mandatory, if set, says why the rule can be neither ignored nor given a lower severity.
+	Mandatory string
+	// Hazard, if set, names a harm that puts the rule's findings before all others.
+	Hazard string
+	// ListsInstances is whether each instance is a loss or a breach, so that none may be only counted.
+	ListsInstances bool
+	// Run reports to the pass. Its error says why the rule could not finish.
+	Run func(*Pass) error
+	// Advise, if set, makes one fix for all the hits of a finding. Otherwise the first hit's serves.
+	Advise func(*Pass, []Hit) string
 }
 
-// Rules returns every rule.
-func Rules() []Rule {
-	return []Rule{
-		erroredPlan, deniedAction, unknownAction, stalePlan, lockMismatch, dataLoss,
-		mixedTypeComparison, invisibleChange, missingMoved, machinePath, crlfScript, failedCheck, incompletePlan, mockValue,
-	}
-}
-
+// What a rule returns if it needs the source.
 var (
-	errNoSource = errors.New("JSON holds no source; give the saved plan")
-	errNoConfig = errors.New("the configuration could not be read")
+	ErrNoSource = errors.New("JSON holds no source; give the saved plan")
+	ErrNoConfig = errors.New("the configuration could not be read")
 )
 
-// gateError says why a gate that the user asked for could not be applied.
-type gateError string
+// GateError says why a gate that the user asked for could not be applied.
+type GateError string
 
-func (e gateError) Error() string { return string(e) }
-
-// Defaults runs every rule on one plan, with no gates and no exceptions.
-func Defaults(plan *loaded.Plan) (findings []Finding, skipped []Skipped, err error) {
-	result, err := Run([]*loaded.Plan{plan}, &Settings{})
-	return result.Findings, result.Skipped, err
-}
+func (e GateError) Error() string { return string(e) }
 
 // Run checks plans in parallel.
-func Run(plans []*loaded.Plan, settings *Settings) (Result, error) {
-	passes := make([]*pass, len(plans))
+func Run(plans []*loaded.Plan, settings *Settings) (*Result, error) {
+	outcomes := make([]outcome, len(plans))
 	err := parallel.Each(len(plans), func(i int) error {
-		passes[i] = newPass(plans[i], settings)
-		passes[i].runRules()
+		outcomes[i] = newPass(plans[i], settings).runRules()
 		return nil
 	})
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	result := Result{Findings: []Finding{}, Skipped: []Skipped{}, Waived: []Waiver{}, Plans: len(plans)}
-	for _, p := range passes {
-		result.Findings, result.Skipped = append(result.Findings, p.findings...), append(result.Skipped, p.skipped...)
+	result := &Result{
+		Findings: []Finding{}, Skipped: []Skipped{}, Waived: []Waiver{}, Plans: len(plans), Rules: settings.Rules,
 	}
-	sortFindings(result.Findings)
-	for _, exception := range slices.Concat(settings.Allow, settings.Ignore) {
-		waiver := Waiver{Exception: exception.String(), Reason: exception.Reason, Expires: exception.Expires}
-		for _, p := range passes {
-			waiver.Count += p.waived[exception]
+	waived := map[*Selector]int{}
+	for _, o := range outcomes {
+		result.Findings = append(result.Findings, o.findings...)
+		result.Skipped = append(result.Skipped, o.skipped...)
+		for exception, count := range o.waived {
+			waived[exception] += count
 		}
+	}
+	slices.SortStableFunc(result.Findings, ByUrgency)
+	for _, exception := range slices.Concat(settings.allow.all, settings.ignore.all) {
 		if !exception.hasExpired(settings.Now) {
-			result.Waived = append(result.Waived, waiver)
+			result.Waived = append(result.Waived, Waiver{exception.String(), exception.Reason, exception.Expires, waived[exception]})
 		}
 	}
 	return result, nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planinspect/planinspect/internal/config"
@@ -16,62 +17,96 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
+var fileSchema = &hcl.BodySchema{
+	Attributes: attributes("fail_on", "source_root", "expect", "max_age", "state", "lock"),
+	Blocks: []hcl.BlockHeaderSchema{
+		{Type: "rule", LabelNames: []string{"name"}},
+		{Type: string(Deny), LabelNames: []string{"actions"}},
+		{Type: string(Allow), LabelNames: []string{"actions"}},
+		{Type: string(Ignore), LabelNames: []string{"rule"}},
+	},
+}
+
+var blockSchemas = map[string]*hcl.BodySchema{
+	"rule":         {Attributes: attributes("severity")},
+	string(Deny):   {Attributes: attributes("address", "unit", "reason")},
+	string(Allow):  {Attributes: attributes("address", "unit", "reason", "expires")},
+	string(Ignore): {Attributes: attributes("address", "unit", "reason", "expires")},
+}
+
+func attributes(names ...string) (all []hcl.AttributeSchema) {
+	for _, name := range names {
+		all = append(all, hcl.AttributeSchema{Name: name})
+	}
+	return all
+}
+
+// ConfigFile is what a configuration file holds besides gates, exceptions and severities.
+type ConfigFile struct {
+	// Flags are its plain settings, such as fail_on, for the caller to treat as the flags that they mirror.
+	Flags   map[string]string
+	IsEmpty bool
+}
+
 // ReadConfig adds the gates, exceptions and severities of a configuration file to the settings.
-// It returns the file's plain settings, such as fail_on, for the caller to treat as the flags that they mirror.
-func (s *Settings) ReadConfig(text []byte, name string) (plain map[string]string, err error) {
+func (s *Settings) ReadConfig(text []byte, name string) (ConfigFile, error) {
 	body, err := safehcl.Native(text, name, planfile.Limits{}.OrDefault().Depth)
 	if err != nil {
-		return nil, err
+		return ConfigFile{}, err
 	}
-	if plain, err = readAttributes(body, "fail_on", "source_root", "expect", "max_age", "state", "lock"); err != nil {
-		return nil, err
+	flags, blocks, err := readBody(body, fileSchema)
+	if err != nil {
+		return ConfigFile{}, err
 	}
-	for _, block := range body.Blocks {
-		switch {
-		case !slices.Contains([]string{"rule", "deny", "allow", "ignore"}, block.Type):
-			err = errors.New("the blocks are rule, deny, allow and ignore")
-		case len(block.Labels) != 1 || len(block.Body.Blocks) > 0:
-			err = errors.New("it takes one label, and holds no blocks")
-		case block.Type == "rule":
-			err = s.readRule(block)
-		default:
-			err = s.readSelector(block)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the %s block on line %d: %w", block.Type, block.TypeRange.Start.Line, err)
+	for _, block := range blocks {
+		if err := s.readBlock(block); err != nil {
+			return ConfigFile{}, fmt.Errorf("the %s block on line %d: %w", block.Type, block.TypeRange.Start.Line, err)
 		}
 	}
-	return plain, nil
+	return ConfigFile{Flags: flags, IsEmpty: len(flags)+len(blocks) == 0}, nil
 }
 
-func readAttributes(body *hclsyntax.Body, known ...string) (map[string]string, error) {
+// readBody returns the text of each attribute, and the blocks.
+func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, hcl.Blocks, error) {
+	content, problems := body.Content(schema)
+	if problems.HasErrors() {
+		first := slices.MinFunc(problems, func(a, b *hcl.Diagnostic) int { return a.Subject.Start.Byte - b.Subject.Start.Byte })
+		return nil, nil, fmt.Errorf("line %d: %s", first.Subject.Start.Line, first.Detail)
+	}
 	texts := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
-		attr := body.Attributes[name]
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("%s on line %d is not a setting; here they are %s", name, attr.NameRange.Start.Line, strings.Join(known, ", "))
-		}
-		if texts[name] = strings.TrimSpace((&config.Expr{Syntax: attr.Expr}).Text()); texts[name] == "" {
-			return nil, fmt.Errorf("%s on line %d must be a string in quotes, and not empty", name, attr.NameRange.Start.Line)
+	for _, name := range slices.Sorted(maps.Keys(content.Attributes)) {
+		attr := content.Attributes[name]
+		syntax, _ := attr.Expr.(hclsyntax.Expression) // the file is in native syntax
+		texts[name] = strings.TrimSpace((&config.Expr{Syntax: syntax}).Text())
+		if texts[name] == "" {
+			return nil, nil, fmt.Errorf("%s on line %d must be a string in quotes, and not empty", name, attr.Range.Start.Line)
 		}
 	}
-	return texts, nil
+	return texts, content.Blocks, nil
 }
 
-func (s *Settings) readRule(block *hclsyntax.Block) error {
-	texts, err := readAttributes(block.Body, "severity")
-	name, severity := block.Labels[0], Severity(texts["severity"])
+func (s *Settings) readBlock(block *hcl.Block) error {
+	texts, _, err := readBody(block.Body, blockSchemas[block.Type])
 	switch {
 	case err != nil:
 		return err
-	case checkRuleName(name) != nil:
-		return checkRuleName(name)
+	case block.Type == "rule":
+		return s.setSeverity(block.Labels[0], Severity(texts["severity"]))
+	}
+	return s.addSelector(Kind(block.Type), block.Labels[0], texts)
+}
+
+func (s *Settings) setSeverity(name string, severity Severity) error {
+	rule, err := s.rule(name)
+	switch {
+	case err != nil:
+		return err
 	case severity.rank() < 0:
 		return errors.New(`severity must be "note", "warning" or "error"`)
 	case s.Severities[name] != "":
 		return errors.New("the rule has a block already")
-	case name == erroredPlan.Name && severity != Error:
-		return errors.New("a plan whose planning failed never passes")
+	case rule.Mandatory != "" && severity != rule.Severity:
+		return errors.New(rule.Mandatory)
 	}
 	if s.Severities == nil {
 		s.Severities = map[string]Severity{}
@@ -80,31 +115,23 @@ func (s *Settings) readRule(block *hclsyntax.Block) error {
 	return nil
 }
 
-func (s *Settings) readSelector(block *hclsyntax.Block) error {
-	known := []string{"address", "unit", "reason", "expires"}
-	if block.Type == "deny" {
-		known = known[:len(known)-1]
-	}
-	texts, err := readAttributes(block.Body, known...)
-	if err != nil {
-		return err
-	}
+func (s *Settings) addSelector(kind Kind, label string, texts map[string]string) error {
 	if _, err := time.Parse(time.DateOnly, texts["expires"]); err != nil && texts["expires"] != "" {
 		return errors.New(`expires must be a date such as "2027-01-31"`)
 	}
 	if _, err := path.Match(slashed(texts["unit"]), ""); err != nil {
 		return errors.New("unit is not a folder or a pattern of folders")
 	}
-	if block.Type != "deny" && texts["reason"] == "" {
+	if kind != Deny && texts["reason"] == "" {
 		return errors.New("an exception needs a reason")
 	}
-	text := block.Labels[0]
 	if texts["address"] != "" {
-		text += ":" + texts["address"]
+		label += ":" + texts["address"]
 	}
-	selector, err := s.Add(block.Type, text)
-	if err == nil {
-		selector.Unit, selector.Reason, selector.Expires = texts["unit"], texts["reason"], texts["expires"]
+	selector, err := s.Add(kind, label)
+	if err != nil {
+		return err
 	}
-	return err
+	selector.Unit, selector.Reason, selector.Expires = texts["unit"], texts["reason"], texts["expires"]
+	return nil
 }

@@ -41,8 +41,20 @@ type Finding struct {
 	// Fix may have several lines.
 	Fix string `json:"fix,omitempty"`
 
-	// sourceRoot leads from the repository to the root module.
-	sourceRoot string
+	// Location is File in the repository. If there is no File, it is the plan itself.
+	Location Location `json:"-"`
+	// Hazard is the rule's.
+	Hazard string `json:"-"`
+	// Unnamed are the instances that Message only counts, if the rule wants each one listed.
+	Unnamed []string `json:"-"`
+	// Fingerprint stays the same from run to run, also when lines move or instances are added.
+	Fingerprint string `json:"-"`
+}
+
+// Location is a place in the repository. Its numbers are 0 where they are not known.
+type Location struct {
+	Path                             string
+	Line, Column, EndLine, EndColumn int
 }
 
 // Skipped is a rule that could not run on a plan, or not to its end.
@@ -66,13 +78,15 @@ type Waiver struct {
 
 // Result is the outcome for a set of plans.
 type Result struct {
-	// Findings have possible data loss first, and then the most severe.
+	// Findings are in the order of ByUrgency.
 	Findings []Finding `json:"findings"`
 	Skipped  []Skipped `json:"skipped"`
 	Waived   []Waiver  `json:"waived"`
 	Plans    int       `json:"plans"`
 	// Problems counts the errors in finding or reading plans, so that the result is not taken for complete.
 	Problems int `json:"problems"`
+	// Rules are those that ran.
+	Rules []Rule `json:"-"`
 }
 
 // AtLeast counts the findings of a severity or a higher one.
@@ -85,20 +99,21 @@ func (r *Result) AtLeast(severity Severity) (count int) {
 	return count
 }
 
-func sortFindings(findings []Finding) {
+// ByUrgency orders findings with hazards first, and then the most severe.
+func ByUrgency(a, b Finding) int {
 	urgency := func(f Finding) int {
-		if f.Rule == dataLoss.Name {
+		if f.Hazard != "" {
 			return Error.rank() + 1
 		}
 		return f.Severity.rank()
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(urgency(b), urgency(a)) })
+	return cmp.Compare(urgency(b), urgency(a))
 }
 
 const mostNamed = 3
 
-// some joins the first few names, and counts the rest.
-func some(names []string) string {
+// Some joins the first few names, and counts the rest.
+func Some(names []string) string {
 	if len(names) <= mostNamed {
 		return strings.Join(names, ", ")
 	}

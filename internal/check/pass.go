@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
@@ -15,179 +16,136 @@ import (
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// pass is the run of all rules on one plan.
-type pass struct {
+// Pass is the run of all rules on one plan.
+//
+// A rule judges the plan's own values, secrets and all. What it says about them comes from Name, Tree, Shown and
+// Code, which are masked.
+type Pass struct {
 	*loaded.Plan
-	settings *Settings
-	source   *secrets.Source
-	// evaluator may be called only if there is a configuration.
-	evaluator func() *eval.Evaluator
+	Settings *Settings
+	Differ   *diff.Differ
 
-	hits     []hit // of the rule that is running
+	source *secrets.Source
+	// downloaded has the module of each file that the user cannot edit.
+	downloaded func() map[string]*config.Module
+	hits       []Hit // of the rule that is running
+	outcome
+}
+
+type outcome struct {
 	findings []Finding
 	skipped  []Skipped
 	waived   map[*Selector]int
 }
 
-// hit is what a rule says about one instance. The pass masks its text.
-type hit struct {
-	// address is what patterns match. It may be a module alone, or empty.
-	address planfile.Address
-	// subject names the instance, if address does not.
-	subject string
-	// module holds place.
-	module       *config.Module
-	place        hcl.Range
-	message, fix string
-	details      []string
+// Hit is what a rule says about one instance.
+type Hit struct {
+	// Address is what patterns match. It may be a module alone, or empty.
+	Address planfile.Address
+	// Subject names the instance, if Address does not.
+	Subject string
+	// Module holds Place.
+	Module       *config.Module
+	Place        hcl.Range
+	Message, Fix string
+	Details      []string
 }
 
-func newPass(plan *loaded.Plan, settings *Settings) *pass {
-	return &pass{
-		Plan: plan, settings: settings, source: plan.Source(), waived: map[*Selector]int{},
-		evaluator: sync.OnceValue(func() *eval.Evaluator { return eval.New(plan.Plan, plan.Config) }),
+func newPass(plan *loaded.Plan, settings *Settings) *Pass {
+	p := &Pass{
+		Plan: plan, Settings: settings, Differ: &diff.Differ{Plan: plan.Plan, Mask: plan.Mask},
+		source: plan.Source(), outcome: outcome{waived: map[*Selector]int{}},
 	}
+	p.downloaded = sync.OnceValue(p.findDownloadedFiles)
+	if plan.Config != nil {
+		p.Differ.Evaluator = eval.New(plan.Plan, plan.Config)
+	}
+	return p
 }
 
-func (p *pass) runRules() {
-	for _, rule := range Rules() {
-		rule.Severity = p.settings.severityOf(rule)
+func (p *Pass) runRules() outcome {
+	for _, rule := range p.Settings.Rules {
+		rule.Severity = p.Settings.severityOf(rule)
 		p.hits = nil
-		if err := rule.run(p); err != nil {
+		if err := rule.Run(p); err != nil {
 			p.skip(rule, err)
 		}
 		p.collect(rule)
 	}
+	return p.outcome
 }
 
-func (p *pass) report(h hit) { p.hits = append(p.hits, h) }
-
-// about starts a hit at the block of a resource.
-func (p *pass) about(address planfile.Address, message, fix string) hit {
-	h := hit{address: address, message: message, fix: fix}
-	if p.Config != nil {
-		var block *config.Block
-		if h.module, block = p.Config.Resource(address); block != nil {
-			h.place = block.Range
-		}
-	}
-	return h
-}
-
-func (p *pass) skip(rule Rule, why error) {
-	_, isGate := errors.AsType[gateError](why)
+func (p *Pass) skip(rule Rule, why error) {
+	_, isGate := errors.AsType[GateError](why)
 	severity := Warning
 	switch {
 	case p.ignoring(rule, planfile.Address{}) != nil:
 		return
-	case errors.Is(why, errNoSource):
+	case errors.Is(why, ErrNoSource):
 		severity = Note
-	case isGate || errors.Is(why, errNoConfig) || rule.Severity.rank() >= cmp.Or(p.settings.FailOn, Error).rank():
+	case isGate || errors.Is(why, ErrNoConfig) || rule.Severity.rank() >= cmp.Or(p.Settings.FailOn, Error).rank():
 		severity = Error
 	}
-	p.skipped = append(p.skipped, Skipped{Rule: rule.Name, Plan: p.Title(), Reason: p.Mask.Text(why.Error()), Severity: severity})
+	p.skipped = append(p.skipped, Skipped{rule.Name, p.Title(), p.Mask.Text(why.Error()), severity})
 }
 
-// ignoring returns the exception that covers a rule at an address, or nil.
-func (p *pass) ignoring(rule Rule, address planfile.Address) *Selector {
-	for _, ignore := range p.settings.Ignore {
-		if ignore.Rule == rule.Name && rule.Name != erroredPlan.Name && p.excepts(ignore, address) {
-			return ignore
-		}
+// Report records a hit of the rule that is running.
+func (p *Pass) Report(h Hit) { p.hits = append(p.hits, h) }
+
+// About starts a hit at the block of a resource.
+func (p *Pass) About(address planfile.Address, message, fix string) Hit {
+	h := Hit{Address: address, Message: message, Fix: fix}
+	if p.Config == nil {
+		return h
 	}
-	return nil
+	module, block := p.Config.Resource(address)
+	h.Module = module
+	if block != nil {
+		h.Place = block.Range
+	}
+	return h
 }
 
-func (p *pass) excepts(exception *Selector, address planfile.Address) bool {
-	return !exception.hasExpired(p.settings.Now) && exception.coversUnit(p.Plan) &&
-		(exception.Pattern == nil || address != planfile.Address{} && exception.Pattern.MatchesAsWritten(address))
+// Evaluator is nil if the plan has no configuration.
+func (p *Pass) Evaluator() *eval.Evaluator { return p.Differ.Evaluator }
+
+// Name returns an address as it may be shown.
+func (p *Pass) Name(address planfile.Address) string { return p.Mask.Name(address) }
+
+// Tree compares the two sides of a change.
+func (p *Pass) Tree(change *planfile.ResourceChange) *diff.Node {
+	return p.Differ.Resource(change).Tree()
 }
 
-// collect turns the hits that no exception covers into one finding for each place.
-func (p *pass) collect(rule Rule) {
-	type key struct {
-		place    hcl.Range
-		resource planfile.Address
-		subject  string
-	}
-	var groups [][]hit
-	index := map[key]int{}
-	for _, h := range p.hits {
-		if ignore := p.ignoring(rule, h.address); ignore != nil {
-			p.waived[ignore]++
-			continue
+// Shown returns a part of a change's new value, and the name of that part, as they may be shown.
+func (p *Pass) Shown(change *planfile.ResourceChange, path value.Path) (diff.Value, string) {
+	root := p.Tree(change)
+	_, path = root.Old().At(path)
+	part, path := root.New().At(path)
+	return part, path.String()
+}
+
+// Code returns an expression as it is written, masked and on one short line.
+func (p *Pass) Code(expr hclsyntax.Expression) string {
+	return Shortened(strings.Join(strings.Fields(p.source.Text(expr.Range())), " "))
+}
+
+// Shortened cuts code or a value to what fits in a message.
+func Shortened(text string) string {
+	const most = 120
+	return diff.Shortened(text, most)
+}
+
+// FindText returns the path of the first string in v that picks chooses.
+func FindText(v value.Value, picks func(path value.Path, text string) bool) (found value.Path, ok bool) {
+	v.Walk(func(path value.Path, part value.Value) bool {
+		if !ok && part.Kind() == value.String && picks(path, part.Reveal()) {
+			found, ok = slices.Clone(path), true
 		}
-		k := key{place: h.place}
-		if h.place.Filename == "" {
-			k.resource, k.subject = declaration(h.address), h.subject
-		}
-		if _, seen := index[k]; !seen {
-			index[k], groups = len(groups), append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], h)
-	}
-	slices.SortStableFunc(groups, func(a, b []hit) int {
-		return cmp.Or(strings.Compare(a[0].place.Filename, b[0].place.Filename), cmp.Compare(a[0].place.Start.Line, b[0].place.Start.Line),
-			cmp.Compare(a[0].place.Start.Column, b[0].place.Start.Column))
+		return !ok
 	})
-	for _, group := range groups {
-		p.findings = append(p.findings, p.finding(rule, group))
-	}
-}
-
-// maxVariants is how many different messages about one place are spelled out.
-const maxVariants = 5
-
-func (p *pass) finding(rule Rule, hits []hit) Finding {
-	first := hits[0]
-	f := Finding{
-		Rule: rule.Name, Severity: rule.Severity, Plan: p.Title(), Fix: p.Mask.Text(first.fix),
-		File: first.place.Filename, Line: first.place.Start.Line, Column: first.place.Start.Column, Excerpt: p.excerpt(first.place),
-	}
-	if p.settings.SourceRoot != nil {
-		f.sourceRoot = p.settings.SourceRoot(p.Plan)
-	}
-	var messages []string
-	subjects, named := map[string][]string{}, map[string]bool{}
-	for _, h := range hits {
-		if _, seen := subjects[h.message]; !seen {
-			messages, subjects[h.message] = append(messages, h.message), nil
-		}
-		if h.subject == "" && h.address.Type != "" {
-			h.subject = h.address.String()
-		}
-		if subject := p.Mask.Text(h.subject); subject != "" {
-			subjects[h.message] = append(subjects[h.message], subject)
-			if !named[h.subject] {
-				named[h.subject], f.Instances = true, append(f.Instances, subject)
-			}
-		}
-	}
-	say := func(message string) string {
-		return strings.TrimPrefix(some(subjects[message])+": ", ": ") + p.Mask.Text(message)
-	}
-	if f.Message = say(messages[0]); len(f.Instances) > 0 {
-		f.Address = f.Instances[0]
-	}
-	for _, detail := range first.details {
-		f.Details = append(f.Details, p.Mask.Text(detail))
-	}
-	if others := len(f.Instances) - len(subjects[messages[0]]); len(messages) > 1 && others > 0 {
-		f.Message += " (and " + diff.Count(others, "more instance") + ")"
-	}
-	for _, message := range messages[1:min(len(messages), maxVariants)] {
-		f.Details = append(f.Details, say(message))
-	}
-	if !rule.guards && first.module != nil && first.module.Downloaded {
-		f.Severity, f.Details = Note, append(f.Details, "this is in a downloaded module, so the fix is for its authors")
-	}
-	return f
-}
-
-func (p *pass) excerpt(place hcl.Range) []string {
-	const most = 5
-	lines := p.source.Lines(place)
-	return lines[:min(len(lines), most)]
+	return found, ok
 }

@@ -3,20 +3,19 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/spf13/afero"
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/check/rules"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/locate"
+	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -26,14 +25,14 @@ type checkFlags struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	var f checkFlags
-	rules := "\n\nRules:"
-	for _, rule := range check.Rules() {
-		rules += fmt.Sprintf("\n  %-22s %-8s %s", rule.Name, rule.Severity, rule.Summary)
+	f := checkFlags{Settings: check.Settings{Rules: rules.All()}}
+	ruleList := "\n\nRules:"
+	for _, rule := range f.Rules {
+		ruleList += fmt.Sprintf("\n  %-22s %-8s %s", rule.Name, rule.Severity, rule.Summary)
 	}
 	command := &cobra.Command{
 		Use: "check PLAN...", Short: "Find the mistakes that a plan does not point out, and enforce gates",
-		Long: "Find the mistakes that a plan does not point out, and enforce gates.\nA finding at or above --fail-on gives status 3.\n\n" + planHelp + rules,
+		Long: "Find the mistakes that a plan does not point out, and enforce gates.\nA finding at or above --fail-on gives status 3.\n\n" + planHelp + ruleList,
 		Example: `  planinspect check x.plan
   planinspect check --deny destroy --allow 'replace:aws_instance.web' x.plan
   planinspect check --fail-on warning --ignore machine-path:local_file.kubeconfig x.plan
@@ -46,18 +45,21 @@ func (a *app) checkCommand() *cobra.Command {
 			return a.check(command, args, &f)
 		},
 	}
-	a.addViewFlags(command, "text", "json", "sarif", "github")
+	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Check != nil })...)
 	a.addSetFlags(command)
 	addChoice(command, &f.failOn, "fail-on", "the lowest severity that gives status 3", "error", "warning", "note")
 	flags := command.Flags()
-	for kind, usage := range map[string]string{
-		"deny":   "forbid `ACTION[:PATTERN]`; the actions are create, update, replace, delete, destroy, read, import, move, forget",
-		"allow":  "exempt `ACTION:PATTERN` from every --deny",
-		"ignore": "waive the findings of `RULE[:PATTERN]`",
+	for kind, usage := range map[check.Kind]string{
+		check.Deny:   "forbid `ACTION[:PATTERN]`; the actions are " + actionNames(),
+		check.Allow:  "exempt `ACTION:PATTERN` from every --deny",
+		check.Ignore: "waive the findings of `RULE[:PATTERN]`",
 	} {
-		flags.Func(kind, usage+" (repeatable)", func(text string) error {
-			_, err := f.Add(kind, text)
-			return err
+		flags.Func(string(kind), usage+" (repeatable)", func(text string) error {
+			selector, err := f.Add(kind, text)
+			if err != nil || kind != check.Deny {
+				return err
+			}
+			return selector.CanMatch() // an exception that cannot match lets nothing through, so a warning serves
 		})
 	}
 	flags.Var(onePath{&f.configFile}, "config", "read settings, severities and exceptions from the HCL `FILE`")
@@ -86,10 +88,13 @@ func (p onePath) Set(name string) error {
 
 func (a *app) settleCheckFlags(command *cobra.Command, f *checkFlags) error {
 	err := a.readGate(f.configFile, "bad-config", "cannot use the configuration", func(text []byte) error {
-		plain, err := f.ReadConfig(text, f.configFile)
-		for _, name := range slices.Sorted(maps.Keys(plain)) {
+		file, err := f.ReadConfig(text, f.configFile)
+		if file.IsEmpty {
+			a.warn("empty-config", f.configFile, "the configuration holds no gate, exception or setting")
+		}
+		for _, name := range slices.Sorted(maps.Keys(file.Flags)) {
 			if flag := command.Flag(strings.ReplaceAll(name, "_", "-")); !flag.Changed {
-				if err := flag.Value.Set(plain[name]); err != nil {
+				if err := flag.Value.Set(file.Flags[name]); err != nil {
 					return fmt.Errorf("%s: %w", name, err)
 				}
 			}
@@ -135,24 +140,13 @@ func (a *app) check(command *cobra.Command, args []string, f *checkFlags) error 
 	if f.State != nil && len(plans) > 1 {
 		return a.usageError(command, fmt.Errorf("--state is the state of one plan, and there are %d", len(plans)))
 	}
-	if f.sourceRoot != "" {
-		f.SourceRoot = func(plan *loaded.Plan) string { return a.sourceRootOf(plan, f.sourceRoot, args) }
-	}
+	f.Locate = locate.Finder{Fs: a.Fs, Root: f.sourceRoot, Args: args, Workspace: a.Getenv("GITHUB_WORKSPACE")}.File
 	result, err := check.Run(plans, &f.Settings)
 	if err != nil {
 		return err
 	}
 	result.Problems = problems
-	switch a.format {
-	case "json":
-		err = emitJSON(a, result)
-	case "sarif":
-		err = emitJSON(a, result.SARIF(a.Version))
-	case "github":
-		err = a.emit(result.WriteGitHub)
-	default:
-		err = a.emit(func(w io.Writer) error { return result.WriteText(w, a.colorResult()) })
-	}
+	err = write(a, report.Named(a.format).Check, result)
 	a.tell(f.Doubts(plans)...)
 	a.tellWhatWasNotChecked(plans, result)
 	if failing := result.AtLeast(f.FailOn); err == nil && failing > 0 {
@@ -161,7 +155,7 @@ func (a *app) check(command *cobra.Command, args []string, f *checkFlags) error 
 	return err
 }
 
-func (a *app) tellWhatWasNotChecked(plans []*loaded.Plan, result check.Result) {
+func (a *app) tellWhatWasNotChecked(plans []*loaded.Plan, result *check.Result) {
 	var readable []*loaded.Plan
 	for _, plan := range plans {
 		if plan.ConfigErr == nil || plan.Document != nil {
@@ -182,33 +176,4 @@ func (a *app) tellWhatWasNotChecked(plans []*loaded.Plan, result check.Result) {
 			a.note("exception-unused", "", waiver.Exception+" waives nothing", "an exception reaches into a module only if it starts with that module's address")
 		}
 	}
-}
-
-// sourceRootOf returns the folder of a plan's root module. A plan that was found in a folder keeps its place below root,
-// unless only root itself, or the plan's own folder below it, holds the plan's first source file.
-func (a *app) sourceRootOf(plan *loaded.Plan, root string, args []string) string {
-	slashed := func(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
-	unit, below := check.Unit(plan), ""
-	for _, arg := range args {
-		if rest, found := strings.CutPrefix(unit+"/", slashed(arg)+"/"); found {
-			below = rest
-		} else if slashed(arg) == "." {
-			below = unit
-		}
-	}
-	root = slashed(root)
-	candidates := []string{path.Join(root, below), path.Join(root, unit), root}
-	chosen := max(0, slices.IndexFunc(candidates, func(dir string) bool {
-		if plan.Config == nil || len(plan.Config.Root.Files) == 0 {
-			return false
-		}
-		exists, _ := afero.Exists(a.Fs, filepath.FromSlash(path.Join(dir, plan.Config.Root.Files[0].Path)))
-		return exists
-	}))
-	if workspace := a.Getenv("GITHUB_WORKSPACE"); workspace != "" {
-		if inside, found := strings.CutPrefix(candidates[chosen]+"/", slashed(workspace)+"/"); found {
-			return inside
-		}
-	}
-	return candidates[chosen]
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -24,7 +23,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Args:    a.takes("A", "B"),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.diff(args[0], args[1], strict) },
 	}
-	a.addViewFlags(command, "text", "json")
+	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Diff != nil })...)
 	command.Flags().BoolVar(&strict, "strict", false, "also count the release, variables, provider versions and state serial")
 	return command
 }
@@ -43,16 +42,7 @@ func (a *app) diff(argA, argB string, strict bool) error {
 	if err != nil {
 		return err
 	}
-	if a.format == "json" {
-		for _, list := range [][]compare.Difference{result.Differences, result.Context} {
-			for i := range list {
-				list[i].Lines = report.DetailLines(list[i].Detail)
-			}
-		}
-		err = emitJSON(a, result)
-	} else {
-		err = a.emit(func(w io.Writer) error { return report.Comparison(w, argA, argB, result, a.colorResult()) })
-	}
+	err = write(a, report.Named(a.format).Diff, report.Comparison{NameA: argA, NameB: argB, Result: result})
 	if err != nil || len(result.Differences) == 0 {
 		return err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -160,4 +162,14 @@ func parseSize(text string) (int64, bool) {
 	}
 	n, err := strconv.ParseInt(digits, 10, 64)
 	return n << shift, err == nil && n > 0 && n <= math.MaxInt64>>(shift+2)
+}
+
+func (a *app) reportOptions() report.Options {
+	return report.Options{Color: a.colorResult(), Version: a.Version}
+}
+
+// write gives a result to the writer of the chosen format.
+func write[T any](a *app, writer report.Writer[T], result T) error {
+	options := a.reportOptions()
+	return a.emit(func(w io.Writer) error { return writer(w, result, options) })
 }

@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/internal/info"
 	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/report"
 )
 
 func (a *app) infoCommand() *cobra.Command {
@@ -24,12 +23,9 @@ func (a *app) infoCommand() *cobra.Command {
 			if err != nil {
 				return input.ExplainDecoding(plan.Input.Name, err)
 			}
-			if a.format == "json" {
-				return emitJSON(a, facts)
-			}
-			return a.emit(func(w io.Writer) error { return facts.WriteText(w) })
+			return write(a, report.Named(a.format).Info, facts)
 		},
 	}
-	a.addViewFlags(command, "text", "json")
+	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Info != nil })...)
 	return command
 }

@@ -2,15 +2,20 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/internal/report"
-	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/internal/review"
 )
 
 // gitHubCommentSize is the most characters that GitHub takes in one comment.
@@ -19,8 +24,7 @@ const gitHubCommentSize = 65_536
 type showFlags struct {
 	all, json, detailedExitCode bool
 	maxSize                     int
-	addresses                   []pattern.Address
-	actions                     pattern.Actions
+	filter                      pattern.Filter
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -40,7 +44,7 @@ func (a *app) showCommand() *cobra.Command {
 			return a.show(args, &f)
 		},
 	}
-	a.addViewFlags(command, "text", "summary", "markdown", "json", "html")
+	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Show != nil })...)
 	a.addSetFlags(command)
 	flags := command.Flags()
 	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes, and show all drift")
@@ -49,26 +53,18 @@ func (a *app) showCommand() *cobra.Command {
 	flags.IntVar(&f.maxSize, "max-size", gitHubCommentSize, "keep Markdown within `N` characters")
 	flags.Func("address", "show only what `PATTERN` covers; * is a wildcard (repeatable)", func(text string) error {
 		address, err := pattern.ParseAddress(text)
-		f.addresses = append(f.addresses, address)
+		f.filter.Addresses = append(f.filter.Addresses, address)
 		return err
 	})
-	flags.Func("action", "show only the actions in `LIST`: create, update, replace, delete, destroy, read, import, move, forget", func(text string) error {
+	flags.Func("action", "show only the actions in `LIST`: "+actionNames(), func(text string) error {
 		actions, err := pattern.ParseActions(text)
-		f.actions = append(f.actions, actions...)
+		f.filter.Actions = append(f.filter.Actions, actions...)
 		return err
 	})
 	return command
 }
 
-func (f *showFlags) filters() bool { return len(f.addresses)+len(f.actions) > 0 }
-
-func (f *showFlags) keep(change *planfile.ResourceChange) bool {
-	covers := func(p pattern.Address) bool {
-		return p.Matches(change.Address) || change.MovedFrom != nil && p.Matches(*change.MovedFrom)
-	}
-	// An action that is not known could be any of those asked for.
-	return (f.addresses == nil || slices.ContainsFunc(f.addresses, covers)) && (f.actions == nil || f.actions.Match(change) || !change.Action.IsKnown())
-}
+func (f *showFlags) filters() bool { return len(f.filter.Addresses)+len(f.filter.Actions) > 0 }
 
 func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 	if f.json {
@@ -93,18 +89,54 @@ func (a *app) show(args []string, f *showFlags) error {
 	if len(plans) == 0 {
 		return nil // loadSet has failed the run
 	}
-	var err error
-	if a.format == "json" {
-		err = a.showJSON(plans)
-	} else {
-		err = a.showReports(plans, f, report.Options{Color: a.colorResult(), Problems: problems, MaxSize: f.maxSize})
-	}
+	err := a.showPlans(plans, f, problems)
 	a.warnOfMasking(plans...)
 	if err != nil || !f.detailedExitCode {
 		return err
 	}
 	return detailedStatus(plans)
 }
+
+func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems int) error {
+	format := report.Named(a.format)
+	wanted := review.Options{Options: diff.Options{AllDrift: f.all}, Needs: format.Needs}
+	if f.filters() {
+		wanted.Filter = &f.filter
+	}
+	assembled, err := review.Assemble(plans, wanted)
+	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
+		return input.ExplainDecoding(unreadable.Name, unreadable.Err)
+	}
+	if err != nil {
+		return err
+	}
+	if f.filters() && !slices.ContainsFunc(assembled.Reports, func(r report.Report) bool { return len(r.Listed()) > 0 }) {
+		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
+	}
+
+	options := a.reportOptions()
+	options.All, options.Problems, options.MaxSize = f.all, problems, f.maxSize
+	err = a.emit(func(w io.Writer) error { return format.Show(w, assembled.Reports, options) })
+	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
+		return &diag.Diagnostic{
+			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", f.maxSize),
+			Cause: tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for _, plan := range plans {
+		a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted && a.format == "json" && plan.Mask.Reveals())
+	}
+	if assembled.HidValues {
+		a.warn("values-hidden", "", "secrets are hidden, so a policy cannot judge them",
+			"for a policy, use -json or add --show-sensitive")
+	}
+	return nil
+}
+
+func actionNames() string { return strings.Join(pattern.ActionNames(), ", ") }
 
 func detailedStatus(plans []*loaded.Plan) (err error) {
 	for _, plan := range plans {

@@ -70,7 +70,7 @@ func TestWhatTheTextShows(t *testing.T) {
 		},
 		"invisible/tf-1.15.5": {
 			`disk = null -> [] # differs only in null against empty`, `port = "8080" -> 8080 # only the type changes, from string to number`,
-			`from tuple to list(string)`, `+ "echo hello\r"`, `"ssh-ed25519 AAAA deploy\n" # differs only in blanks`, `"cost\u00a0center"`,
+			`from tuple to list(string)`, `+ "echo hello\r"`, `"ssh-ed25519 AAAA deploy\n" # differs only in spaces`, `"cost\u00a0center"`,
 			`differs only in JSON layout`, `the order of the same elements`, `~ input = (sensitive value) # differs only in sensitivity`, `access_config = [ + {}, ]`,
 		},
 		"invisible-disk/tf-0.12.31": {`disk = null -> []`},

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/internal/why"
 )
 
@@ -22,7 +22,7 @@ func (a *app) whyCommand() *cobra.Command {
 		Args: a.takes("PLAN", "ADDRESS"),
 		RunE: func(command *cobra.Command, args []string) error { return a.why(command, args[0], args[1]) },
 	}
-	a.addViewFlags(command, "text", "json")
+	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Why != nil })...)
 	return command
 }
 
@@ -50,19 +50,13 @@ func (a *app) why(command *cobra.Command, file, wanted string) error {
 		addresses = addresses[:mostInstances]
 	}
 	explainer.MaxSteps = max(explainer.MaxSteps, mostSteps/len(addresses))
-	var explanations []why.Explanation
+	result := &why.Result{}
 	for _, address := range addresses {
-		explanations = append(explanations, explainer.Explain(address))
+		result.Explanations = append(result.Explanations, explainer.Explain(address))
 	}
-	if a.format == "json" {
-		err = emitJSON(a, struct {
-			Explanations []why.Explanation `json:"explanations"`
-			Caveats      []string          `json:"caveats,omitempty"`
-		}{explanations, explainer.Caveats()})
-	} else {
-		err = a.emit(func(w io.Writer) error { return why.WriteText(w, explanations, a.colorResult()) })
-	}
-	for _, caveat := range explainer.Caveats() {
+	result.Caveats = explainer.Caveats()
+	err = write(a, report.Named(a.format).Why, result)
+	for _, caveat := range result.Caveats {
 		a.note("chain-incomplete", plan.Input.Name, caveat)
 	}
 	return err

@@ -1,9 +1,13 @@
 package diff
 
-import "github.com/planinspect/planinspect/planfile/value"
+import (
+	"cmp"
+
+	"github.com/planinspect/planinspect/planfile/value"
+)
 
 // eachMember calls visit for each name in either mapping. A side that lacks it is nil.
-func eachMember(before, after value.Value, visit func(name string, before, after *value.Value)) {
+func eachMember(before, after value.Value, visit func(name string, old, now *value.Value)) {
 	for a, b := before.Members(), after.Members(); len(a)+len(b) > 0; {
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].Name < b[0].Name:
@@ -19,57 +23,52 @@ func eachMember(before, after value.Value, visit func(name string, before, after
 	}
 }
 
-func (c *comparer) mappings(before, after value.Value, at place) []Node {
-	var nodes, blocks []Node
-	var foldedMembers, foldedBlocks int
-	eachMember(before, after, func(name string, old, now *value.Value) {
-		same := old != nil && now != nil && old.Identical(*now)
-		var below place
-		if !same || len(at.forces) > 0 || !now.Kind().IsPrimitive() && now.Kind() != value.Null { // no other needs its schema
-			below = at.member(name)
-		}
-		switch {
-		case old == nil:
-			nodes = append(nodes, c.whole(Added, label(after, name), *now, below))
-		case now == nil:
-			node := c.whole(Removed, label(before, name), *old, below)
-			if after.Kind() == value.Map {
-				node.New = "null"
-			}
-			nodes = append(nodes, node)
-		case !same && below.isBlock:
-			for _, node := range c.member(nil, name, *old, *now, below) {
-				blocks = append(blocks, asBlocks(node)...)
-			}
-		case !same:
-			nodes = c.member(nodes, label(after, name), *old, *now, below)
-		case now.Kind() == value.Null && len(below.forces) == 0:
-		case below.isBlock && !c.all && len(below.forces) == 0:
-			if foldedBlocks += now.Len(); now.Kind().IsMapping() {
-				foldedBlocks += 1 - now.Len()
-			}
-		case below.isBlock:
-			blocks = c.wholeBlocks(blocks, Same, name, *now, below)
-		case c.all || len(below.forces) > 0 || now.Kind() == value.Unknown || at.keeps(value.Member{Name: name, Value: *now}):
-			nodes = c.pair(nodes, label(after, name), *old, *now, below)
-		default:
-			foldedMembers++
-		}
-	})
-	noun := "attribute"
-	if after.Kind() == value.Map {
-		noun = "element"
+func stepInto(mapping *value.Value, name string) value.Step {
+	if mapping.Kind() == value.Map {
+		return value.Step{Kind: value.Key, Name: name}
 	}
-	return appendFold(append(appendFold(nodes, foldedMembers, noun), blocks...), foldedBlocks, "block")
+	return value.Step{Name: name}
 }
 
-func (p place) keeps(member value.Member) bool {
-	if member.Value.IsEmpty() {
-		return false
+func (p place) compareMembers(before, after *value.Value) []Node {
+	nodes := make([]Node, 0, max(before.Len(), after.Len()))
+	eachMember(*before, *after, func(name string, old, now *value.Value) {
+		switch {
+		case old == nil || now == nil:
+			nodes = append(nodes, p.lone(before, after, name, old, now))
+		case old.Len() == 0 && old.Identical(*now) && !now.Kind().IsSequence():
+			// Most members are unchanged primitives, which need no schema.
+			nodes = append(nodes, p.below(stepInto(after, name), layout{}).whole(Same, old, now))
+		default:
+			nodes = p.below(stepInto(after, name), p.member(name)).appendNullable(nodes, old, now)
+		}
+	})
+	return nodes
+}
+
+// lone returns the node for a member that only one mapping has.
+func (p place) lone(before, after *value.Value, name string, old, now *value.Value) Node {
+	op, holder := Added, after
+	if now == nil {
+		op, holder = Removed, before
 	}
-	switch member.Name {
-	case "id", "name", "Name", "Sid":
-		return true
+	n := p.below(stepInto(holder, name), p.member(name)).whole(op, old, now)
+	if cmp.Or(old, now).Kind() == value.Null {
+		n.Invisible = NullOrEmpty
 	}
-	return p.keep != nil && p.keep(member)
+	return n
+}
+
+func (p place) wholeMembers(op Op, mapping *value.Value) []Node {
+	members := mapping.Members()
+	nodes := make([]Node, len(members))
+	for i := range members {
+		member := &members[i]
+		var l layout
+		if kind := member.Value.Kind(); kind != value.Null && !kind.IsPrimitive() {
+			l = p.member(member.Name)
+		}
+		nodes[i] = p.below(stepInto(mapping, member.Name), l).only(op, &member.Value)
+	}
+	return nodes
 }

@@ -3,10 +3,8 @@ package diff
 import (
 	"slices"
 
-	"github.com/planinspect/planinspect/internal/parallel"
-	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/planfile"
-	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -22,59 +20,61 @@ type Plan struct {
 	// Alerts are what a reader must know before anything else, such as that planning failed.
 	Alerts []Alert
 
-	Drift, Changes, Deferred, Invocations []Resource
-	// FilteredOut counts the changes that the filter left out.
+	Drift, Changes, Deferred, Invocations []*Resource
+	// FilteredOut counts the changes and invocations that the filter left out.
 	FilteredOut int
-	Outputs     []Node
+	Outputs     []Output
 	// OutputsAreChanges is false for releases that list every output, changed or not.
 	OutputsAreChanges bool
 }
 
-// Options choose what Build shows.
+// Options choose what a view lists.
 type Options struct {
-	// All keeps unchanged attributes and all drift.
-	All bool
-	// Keep picks the changes to show. Nil keeps all, and the outputs too.
-	Keep func(*planfile.ResourceChange) bool
+	// AllDrift lists the drift that no change depends on too.
+	AllDrift bool
+	// Filter picks the changes to show. Nil keeps all, and the outputs too.
+	Filter *pattern.Filter
 }
 
-// Build compares the two sides of every change in a plan.
-func Build(plan *planfile.Plan, mask *secrets.Mask, options Options) (*Plan, error) {
+// View lists the changes of the plan.
+func (d *Differ) View(options Options) *Plan {
+	plan := d.Plan
 	view := &Plan{
 		Producer: plan.Producer, Version: plan.Version, Mode: plan.Mode, Errored: plan.Errored, Complete: plan.Complete,
-		HasChanges: plan.HasChanges(),
-		Totals:     Total(plan), OutputsAreChanges: plan.RecordsOutputChanges(),
+		HasChanges: plan.HasChanges(), Totals: Total(plan), OutputsAreChanges: plan.RecordsOutputChanges(),
 	}
-	view.Alerts = alerts(plan, mask, view.Totals.Unknown)
-	b := builder{plan, mask, options}
-	var changes, deferred []*planfile.ResourceChange
-	changes, view.FilteredOut = b.filter(plan.Changes)
-	deferred, _ = b.filter(plan.Deferred)
-	all := slices.Concat(changes, deferred)
-	resources := make([]Resource, len(all))
-	err := parallel.Each(len(all), func(i int) error {
-		resources[i] = b.resource(all[i], nil)
-		return nil
-	})
-	view.Changes, view.Deferred, view.Drift = resources[:len(changes):len(changes)], resources[len(changes):], b.drift(view.HasChanges)
-	if options.Keep == nil {
-		view.Outputs, view.Invocations = b.outputs(), b.invocations()
+	view.Alerts = d.alerts(view.Totals)
+	view.Changes, view.FilteredOut = d.resources(plan.Changes, options)
+	deferred, dropped := d.resources(plan.Deferred, options)
+	view.Deferred = deferred
+	view.FilteredOut += dropped
+	view.Drift = d.drift(view.HasChanges, options)
+	for i := range plan.Invocations {
+		if call := &plan.Invocations[i]; options.Filter == nil || options.Filter.KeepsInvocation(call) {
+			view.Invocations = append(view.Invocations, d.Invocation(call))
+		} else {
+			view.FilteredOut++
+		}
 	}
-	return view, err
+	for _, output := range plan.Outputs {
+		if output.Action != planfile.NoOp && options.Filter == nil {
+			view.Outputs = append(view.Outputs, d.Output(output))
+		}
+	}
+	return view
 }
 
-type builder struct {
-	plan *planfile.Plan
-	mask *secrets.Mask
-	Options
+// Listed returns every resource and action of the view.
+func (p *Plan) Listed() []*Resource {
+	return slices.Concat(p.Changes, p.Invocations, p.Deferred, p.Drift)
 }
 
-func (b builder) filter(changes []*planfile.ResourceChange) (kept []*planfile.ResourceChange, dropped int) {
+func (d *Differ) resources(changes []*planfile.ResourceChange, options Options) (kept []*Resource, dropped int) {
 	for _, change := range changes {
 		switch {
 		case !change.IsChange():
-		case b.Keep == nil || b.Keep(change):
-			kept = append(kept, change)
+		case options.Filter == nil || options.Filter.Keeps(change):
+			kept = append(kept, d.Resource(change))
 		default:
 			dropped++
 		}
@@ -83,81 +83,28 @@ func (b builder) filter(changes []*planfile.ResourceChange) (kept []*planfile.Re
 }
 
 // drift returns what changed outside. Unless all of it is asked for, that is only what the changes depend on.
-func (b builder) drift(hasChanges bool) (resources []Resource) {
-	showAll := b.All || b.plan.Mode == planfile.RefreshOnlyMode || !b.plan.Since("1.2")
+func (d *Differ) drift(hasChanges bool, options Options) []*Resource {
+	isRefresh := d.Plan.Mode == planfile.RefreshOnlyMode
+	drifted, _ := d.resources(d.Plan.Drift, options)
+	drifted = slices.DeleteFunc(drifted, func(r *Resource) bool { return r.Action == planfile.NoOp && !isRefresh })
+	if options.AllDrift || isRefresh || !d.Plan.Since("1.2") {
+		return drifted
+	}
 	relevant := map[string][]value.Path{}
-	for _, attribute := range b.plan.Relevant {
+	for _, attribute := range d.Plan.Relevant {
 		relevant[attribute.Resource] = append(relevant[attribute.Resource], attribute.Path)
 	}
-	drifted, _ := b.filter(b.plan.Drift)
-	for _, change := range drifted {
-		everyInstance := change.Address
+	var kept []*Resource
+	for _, r := range drifted {
+		everyInstance := r.change.Address
 		everyInstance.Key = planfile.Key{}
-		paths := slices.Concat(relevant[change.Address.String()], relevant[everyInstance.String()])
-		switch {
-		case change.Action == planfile.NoOp && b.plan.Mode != planfile.RefreshOnlyMode:
-		case showAll:
-			resources = append(resources, b.resource(change, nil))
-		case hasChanges && len(paths) > 0:
-			if resource := b.resource(change, paths); change.Action != planfile.Update || resource.visible {
-				resources = append(resources, resource)
-			}
+		r.relevant = slices.Concat(relevant[r.change.Address.String()], relevant[everyInstance.String()])
+		if hasChanges && len(r.relevant) > 0 && (r.Action != planfile.Update || isMoreThanEmpty(r.Tree())) {
+			kept = append(kept, r)
 		}
 	}
-	return resources
+	return kept
 }
 
-// onlyAt returns after with every attribute that no path leads into set back to what it was.
-func onlyAt(before, after value.Value, paths []value.Path) value.Value {
-	return after.Rewrite(func(step value.Step, member value.Value) value.Value {
-		if slices.ContainsFunc(paths, func(path value.Path) bool { return len(path) == 0 || path[0].Matches(step) }) {
-			return member
-		}
-		return before.Get(step.Name)
-	})
-}
-
-func (b builder) outputs() (nodes []Node) {
-	c := &comparer{mask: b.mask, all: b.All}
-	for _, output := range b.plan.Outputs {
-		before, after := b.mask.Output(output.Name, output.Before.Get()), b.mask.Output(output.Name, output.After.Get())
-		switch name := value.QuoteName(output.Name); {
-		case output.Action == planfile.NoOp:
-		case output.Action == planfile.Create:
-			nodes = append(nodes, c.whole(Added, name, after, place{}))
-		case before.Identical(after):
-			node := c.whole(Same, name, after, place{})
-			node.Op, node.Note = Edited, Sensitivity.String()
-			if output.Action != planfile.Update {
-				node.Note = "the action is " + string(output.Action)
-			}
-			nodes = append(nodes, node)
-		default:
-			nodes = c.member(nodes, name, before, after, place{})
-		}
-	}
-	return nodes
-}
-
-func (b builder) invocations() (resources []Resource) {
-	for _, call := range b.plan.Invocations {
-		resource := Resource{Address: b.mask.Text(call.Address), Keyword: "action", Verb: Invoke, DeferredReason: call.DeferredReason}
-		resource.Type, resource.Name = call.TypeAndName()
-		if call.Trigger != nil {
-			resource.Because = "triggered by " + call.Trigger.Event + " of " + b.mask.Text(call.Trigger.Resource)
-		}
-		resource.Body = b.oneSided(Same, b.mask.Invocation(call), b.plan.Schemas.Lookup(call.SchemaRef()).Block)
-		resources = append(resources, resource)
-	}
-	return resources
-}
-
-// noSchema still says that a value is a block, whose null attributes are left out.
-var noSchema = &schema.Block{}
-
-func orNoSchema(block *schema.Block) *schema.Block {
-	if block == nil {
-		return noSchema
-	}
-	return block
-}
+// isMoreThanEmpty reports whether anything differs but null against empty.
+func isMoreThanEmpty(root *Node) bool { return len(root.Edits()) > 0 && root.Invisible != NullOrEmpty }

@@ -1,230 +1,45 @@
 package diff
 
 import (
-	"cmp"
-	"hash/maphash"
-	"slices"
-	"strings"
-
+	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-var seed = maphash.MakeSeed()
+func areSets(a, b value.Value) bool { return a.Kind() == value.Set && b.Kind() == value.Set }
 
-// fingerprint is equal for values that differ at most in null against empty.
-func fingerprint(v value.Value) uint64 {
-	const prime = 0x100000001b3
-	if v.IsEmpty() {
-		return 0
+func (p place) element(sequence *value.Value, i int) place {
+	at := p.below(value.Step{Kind: value.Index, Index: i}, layout{block: p.block})
+	if sequence.Kind() == value.Set {
+		at.step = eval.Every
 	}
-	if v.Len() == 0 {
-		return maphash.String(seed, v.Reveal()) + uint64(v.Kind())
-	}
-	sum := uint64(1)
-	members := v.Members()
-	for i := range members {
-		if part := fingerprint(members[i].Value); part != 0 || v.Kind().IsSequence() {
-			sum = (sum^maphash.String(seed, members[i].Name))*prime + part
-			sum ^= sum >> 29
-		}
-	}
-	return sum
+	return at
 }
 
-func fingerprints(items []value.Member) []uint64 {
-	sums := make([]uint64, len(items))
-	for i := range items {
-		sums[i] = fingerprint(items[i].Value)
+func (p place) compareElements(before, after *value.Value) (nodes []Node) {
+	old, now := before.Members(), after.Members()
+	pairUp := matchList
+	if areSets(*before, *after) {
+		pairUp = matchSet
 	}
-	return sums
-}
-
-// similarity is the share of the attributes set in either object that are the same in both.
-func similarity(a, b []uint64) float64 {
-	shared := 0
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		order := cmp.Compare(a[i], b[j])
-		if order == 0 {
-			shared++
-		}
-		i, j = i+min(1, 1-order), j+min(1, 1+order)
-	}
-	return float64(shared) / float64(max(len(a), len(b), 1))
-}
-
-// features returns a sorted fingerprint for each attribute of an object that is set. A name counts several times.
-func features(v value.Value) (sums []uint64) {
-	for _, member := range v.Members() {
-		if sum := fingerprint(member.Value); sum != 0 && member.Value.Reveal() != "false" {
-			sum ^= maphash.String(seed, member.Name)
-			if sums = append(sums, sum); (place{}).keeps(member) {
-				sums = append(sums, sum, sum)
-			}
-		}
-	}
-	slices.Sort(sums)
-	return sums
-}
-
-const (
-	minSimilarity = 0.4
-	// maxPairings bounds the comparisons of leftover elements. Past it they show as removed and added.
-	maxPairings = 250_000
-)
-
-// pairSimilar pairs the elements that are left over on each side, the most similar first.
-func pairSimilar(before, after []value.Member, old, now []int) (pairs []match) {
-	if len(old)*len(now) == 0 || len(old)*len(now) > maxPairings {
-		return nil
-	}
-	type candidate struct {
-		match
-		score float64
-	}
-	var candidates []candidate
-	nowFeatures := make([][]uint64, len(now))
-	for k, j := range now {
-		nowFeatures[k] = features(after[j].Value)
-	}
-	for _, i := range old {
-		oldFeatures := features(before[i].Value)
-		for k, j := range now {
-			if score := similarity(oldFeatures, nowFeatures[k]); score >= minSimilarity {
-				candidates = append(candidates, candidate{match{i, j}, score})
-			}
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
-	usedOld, usedNow := map[int]bool{}, map[int]bool{}
-	for _, c := range candidates {
-		if !usedOld[c.old] && !usedNow[c.now] {
-			pairs, usedOld[c.old], usedNow[c.now] = append(pairs, c.match), true, true
-		}
-	}
-	slices.SortFunc(pairs, func(a, b match) int { return a.now - b.now })
-	return pairs
-}
-
-func matchSet(before, after []value.Member) (pairs []match) {
-	waiting := map[uint64][]int{}
-	for i, sum := range fingerprints(before) {
-		waiting[sum] = append(waiting[sum], i)
-	}
-	var old, now []int
-	for j, sum := range fingerprints(after) {
-		if same := waiting[sum]; len(same) > 0 {
-			pairs, waiting[sum] = append(pairs, match{same[0], j}), same[1:]
-		} else {
-			now = append(now, j)
-		}
-	}
-	for _, left := range waiting {
-		old = append(old, left...)
-	}
-	slices.Sort(old)
-	pairs = append(pairs, pairSimilar(before, after, old, now)...)
-	slices.SortFunc(pairs, func(a, b match) int { return a.now - b.now })
-	return pairs
-}
-
-func matchList(before, after []value.Member) (pairs []match) {
-	from := match{}
-	for _, same := range append(align(fingerprints(before), fingerprints(after)), match{len(before), len(after)}) {
-		if same.old-from.old == 1 && same.now-from.now == 1 {
-			pairs = append(pairs, from) // one element stands where another stood
-		} else {
-			pairs = append(pairs, increasing(pairSimilar(before, after, span(from.old, same.old), span(from.now, same.now)))...)
-		}
-		pairs, from = append(pairs, same), match{same.old + 1, same.now + 1}
-	}
-	return pairs[:len(pairs)-1]
-}
-
-func span(start, end int) (indexes []int) {
-	for i := start; i < end; i++ {
-		indexes = append(indexes, i)
-	}
-	return indexes
-}
-
-func (c *comparer) sequences(beforeAll, afterAll value.Value, at place) (nodes []Node, note string) {
-	before, after := beforeAll.Members(), afterAll.Members()
-	isSet := beforeAll.Kind() == value.Set && afterAll.Kind() == value.Set
-	pairs, context := matchList, 1
-	if isSet {
-		pairs = matchSet
-	}
-	if isSet || at.block != nil || len(after) > 0 && after[0].Value.Len() > 0 {
-		context = 0
-	}
-	if !isSet && isReordered(beforeAll, afterAll) {
-		note = Order.String()
-		defer func(wasVisible bool) { c.visible = wasVisible }(c.visible)
-	}
-	steps := script(pairs(before, after), len(before), len(after))
-	unchanged := func(s match) bool {
-		return s.old >= 0 && s.now >= 0 && before[s.old].Value.Identical(after[s.now].Value)
-	}
-	return foldSteps(steps, unchanged, c.context(context), "element", func(nodes []Node, s match) []Node {
-		item := place{block: at.block, forces: at.below(value.Step{Kind: value.Index, Index: max(s.now, s.old)})}
+	for _, step := range script(pairUp(old, now), len(old), len(now)) {
 		switch {
-		case s.now < 0:
-			return append(nodes, c.whole(Removed, "", before[s.old].Value, item))
-		case s.old < 0:
-			return append(nodes, c.whole(Added, "", after[s.now].Value, item))
+		case step.now < 0:
+			nodes = append(nodes, p.element(before, step.old).only(Removed, &old[step.old].Value))
+		case step.old < 0:
+			nodes = append(nodes, p.element(after, step.now).only(Added, &now[step.now].Value))
+		default:
+			nodes = p.element(after, step.now).appendPair(nodes, &old[step.old].Value, &now[step.now].Value)
 		}
-		item.forces = at.below(value.Step{Kind: value.Index, Index: s.now})
-		item.keep = identifying(after[(s.now+1)%len(after)].Value)
-		return c.pair(nodes, "", before[s.old].Value, after[s.now].Value, item)
-	}), note
+	}
+	return nodes
 }
 
-// identifying picks the attributes that say which element was edited: ports, keys, and a few that set it apart from a sibling.
-func identifying(sibling value.Value) func(value.Member) bool {
-	room := 2
-	return func(member value.Member) bool {
-		if !member.Value.Kind().IsPrimitive() {
-			return false
-		}
-		if strings.HasSuffix(member.Name, "port") || member.Name == "key" || member.Name == "protocol" {
-			return true
-		}
-		if room == 0 || sibling.Get(member.Name).Equal(member.Value) {
-			return false
-		}
-		room--
-		return true
+func (p place) wholeElements(op Op, sequence *value.Value) []Node {
+	p.forces = nil // the list says so for all its elements
+	elements := sequence.Members()
+	nodes := make([]Node, len(elements))
+	for i := range elements {
+		nodes[i] = p.element(sequence, i).only(op, &elements[i].Value)
 	}
-}
-
-// context returns how many unchanged neighbours of a change to keep. Negative means all.
-func (c *comparer) context(usual int) int {
-	if c.all {
-		return -1
-	}
-	return usual
-}
-
-// foldSteps draws the steps that changed and their neighbours, and folds the rest.
-func foldSteps(steps []match, unchanged func(match) bool, context int, noun string, draw func([]Node, match) []Node) (nodes []Node) {
-	shown := make([]bool, len(steps))
-	for i, step := range steps {
-		if context < 0 || !unchanged(step) {
-			for k := max(0, i-max(context, 0)); k <= min(len(steps)-1, i+max(context, 0)); k++ {
-				shown[k] = true
-			}
-		}
-	}
-	folded := 0
-	for i, step := range steps {
-		if !shown[i] {
-			folded++
-			continue
-		}
-		if context != 0 { // without neighbours, positions say little, so one count at the end does
-			nodes, folded = appendFold(nodes, folded, noun), 0
-		}
-		nodes = draw(nodes, step)
-	}
-	return appendFold(nodes, folded, noun)
+	return nodes
 }

@@ -1,11 +1,7 @@
 package diff
 
 import (
-	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -24,97 +20,69 @@ func parseJSON(text string) (value.Value, bool) {
 
 func hasLines(text string) bool { return strings.Contains(strings.TrimRight(text, "\r\n"), "\n") }
 
-// isStructured reports whether a value is a string that may be drawn on several lines.
-func isStructured(v value.Value) bool {
-	text := v.Reveal()
-	return v.Kind() == value.String && !v.IsSensitive() && text != "" && (text[0] == '{' || text[0] == '[' || strings.Contains(text, "\n"))
+// mayHaveParts is a cheap test for a string that holds a document or several lines.
+func mayHaveParts(v *value.Value) bool { return v.Kind() == value.String && mayOpen(v.Reveal()) }
+
+func mayOpen(text string) bool {
+	return text != "" && (text[0] == '{' || text[0] == '[' || strings.Contains(text, "\n"))
 }
 
-// quote returns a string in quotes, with everything escaped that does not print as itself.
-func quote(text string) string {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			return strconv.Quote(text)
-		}
+// inside returns the place of what a string holds, which no schema and no path describes.
+func (p place) inside() place { return place{mask: p.mask} }
+
+func (p place) openString(op Op, text string) (Form, []Node) {
+	if !mayOpen(text) {
+		return Leaf, nil
 	}
-	return `"` + text + `"`
+	if document, isJSON := parseJSON(text); isJSON {
+		return JSON, []Node{p.inside().only(op, new(p.mask.Value(document)))}
+	}
+	if !hasLines(text) {
+		return Leaf, nil
+	}
+	var lines []Node
+	for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
+		lines = append(lines, lineNode(op, line))
+	}
+	return Text, lines
 }
 
-func (c *comparer) wholeString(op Op, name, text string) Node {
-	node := Node{Name: name, Op: op}
-	if document, ok := parseJSON(text); ok {
-		node.Form, node.Children = JSON, []Node{c.whole(op, "", c.mask.Value(document), place{})}
-		return node
+func (p place) compareStrings(n *Node) {
+	before, after := n.old.Reveal(), n.now.Reveal()
+	oldDocument, wasJSON := parseJSON(before)
+	newDocument, isJSON := parseJSON(after)
+	if wasJSON && isJSON && !oldDocument.Equal(newDocument) {
+		n.setParts(JSON, p.inside().appendPair(nil, new(p.mask.Value(oldDocument)), new(p.mask.Value(newDocument))))
+		n.Invisible = invisibleInAll(n.parts)
+		return
 	}
-	switch {
-	case hasLines(text):
-		node.Form = Text
-		for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
-			node.Children = append(node.Children, Node{Op: op, Form: Line, New: line})
-		}
-	case op == Removed:
-		node.Old = quote(text)
-	default:
-		node.New = quote(text)
-	}
-	return node
-}
-
-func (c *comparer) strings(name, before, after string) Node {
-	node := Node{Name: name, Op: Edited}
-	oldDocument, oldOK := parseJSON(before)
-	if newDocument, newOK := parseJSON(after); oldOK && newOK && !oldDocument.Equal(newDocument) {
-		node.Form, node.Children = JSON, c.pair(nil, "", c.mask.Value(oldDocument), c.mask.Value(newDocument), place{})
-		return node
-	}
-	unseen := unseenInText(before, after)
-	c.visible, node.Note = c.visible || unseen == 0, unseen.String()
-	show := quote
-	if unseen&(LookAlike|HiddenCharacters) != 0 {
-		show = strconv.QuoteToASCII
-	}
+	n.Invisible = unseenInText(before, after)
 	if !hasLines(before) && !hasLines(after) {
-		node.Old, node.New = show(before), show(after)
-		return node
+		return
 	}
-	if strings.HasSuffix(before, "\n") == strings.HasSuffix(after, "\n") || unseen == 0 {
+	if strings.HasSuffix(before, "\n") == strings.HasSuffix(after, "\n") || n.Invisible == 0 {
 		before, after = strings.TrimSuffix(before, "\n"), strings.TrimSuffix(after, "\n")
 	}
-	node.Form, node.Children = Text, c.lines(before, after, show)
-	return node
+	n.setParts(Text, CompareLines(strings.Split(before, "\n"), strings.Split(after, "\n")))
 }
 
-// lines compares two texts line by line. A changed line is quoted with show if the eye could miss what is in it.
-func (c *comparer) lines(before, after string, show func(string) string) []Node {
-	const context = 3
-	old, now := strings.Split(before, "\n"), strings.Split(after, "\n")
-	changed := func(op Op, line string) Node {
-		if quoted := show(line); strings.TrimRight(line, " \t\r") != line || strings.Contains(quoted, `\u`) && !strings.Contains(line, `\u`) {
-			line = quoted
-		}
-		return Node{Op: op, Form: Line, New: line}
-	}
-	steps := script(align(old, now), len(old), len(now))
-	return foldSteps(steps, func(s match) bool { return s.old >= 0 && s.now >= 0 }, c.context(context), "line", func(nodes []Node, s match) []Node {
+// CompareLines returns a node for each line of two texts that hold no secret.
+func CompareLines(old, now []string) (nodes []Node) {
+	for _, step := range script(align(old, now), len(old), len(now)) {
 		switch {
-		case s.now < 0:
-			return append(nodes, changed(Removed, old[s.old]))
-		case s.old < 0:
-			return append(nodes, changed(Added, now[s.now]))
+		case step.now < 0:
+			nodes = append(nodes, lineNode(Removed, old[step.old]))
+		case step.old < 0:
+			nodes = append(nodes, lineNode(Added, now[step.now]))
+		default:
+			nodes = append(nodes, lineNode(Same, now[step.now]))
 		}
-		return append(nodes, Node{Form: Line, New: now[s.now]})
-	})
-}
-
-// Lines compares two texts line by line. An empty text has no lines.
-func Lines(before, after string) []Node {
-	return slices.DeleteFunc((&comparer{}).lines(before, after, quote), func(n Node) bool { return n.New == "" && (before == "" || after == "") })
-}
-
-// Shortened cuts a text to most characters, and says so with dots.
-func Shortened(text string, most int) string {
-	if utf8.RuneCountInString(text) > most {
-		return fmt.Sprintf("%.*s...", most, text)
 	}
-	return text
+	return nodes
+}
+
+func lineNode(op Op, line string) Node {
+	n := place{}.only(op, new(value.NewString(line)))
+	n.setParts(Leaf, nil)
+	return n
 }

@@ -1,56 +1,12 @@
 package diff
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/planfile"
 )
-
-// Verb is the one heading that a change is listed under. The most dangerous come first.
-type Verb uint8
-
-// The verbs. An import or a move that comes with another action is listed under that action.
-const (
-	Unrecognised Verb = iota
-	Delete
-	Replace
-	Forget
-	Update
-	Create
-	Import
-	Move
-	Read
-	Invoke
-	VerbCount
-)
-
-func (v Verb) String() string {
-	return [...]string{"unknown", "delete", "replace", "forget", "update", "create", "import", "move", "read", "invoke"}[v]
-}
-
-// VerbOf returns the verb of an entry that is a change.
-func VerbOf(change *planfile.ResourceChange) Verb {
-	switch action := change.Action; {
-	case action == planfile.Create:
-		return Create
-	case action == planfile.Update:
-		return Update
-	case action == planfile.Delete:
-		return Delete
-	case action == planfile.Forget:
-		return Forget
-	case action == planfile.Read:
-		return Read
-	case !action.IsKnown():
-		return Unrecognised
-	case action.IsReplace():
-		return Replace
-	case change.Import != nil:
-		return Import
-	}
-	return Move
-}
 
 // Totals count a plan as the producers do: a replacement is an add and a destroy.
 type Totals struct {
@@ -100,19 +56,24 @@ func (t Totals) Plus(o Totals) Totals {
 
 // String returns, for example, "1 to add, 0 to change, 2 to destroy".
 func (t Totals) String() string {
-	var parts []string
-	add := func(n int, what string, always bool) {
-		if n > 0 || always {
+	usual := fmt.Sprintf("%d to add, %d to change, %d to destroy", t.Add, t.Change, t.Destroy)
+	return strings.Join(t.around(usual), ", ")
+}
+
+// Unusual words the counts that most plans lack, such as imports. It may be empty.
+func (t Totals) Unusual() string { return strings.Join(t.around(), ", ") }
+
+func (t Totals) around(usual ...string) (parts []string) {
+	add := func(n int, what string) {
+		if n > 0 {
 			parts = append(parts, strconv.Itoa(n)+" "+what)
 		}
 	}
-	add(t.Import, "to import", false)
-	add(t.Add, "to add", true)
-	add(t.Change, "to change", true)
-	add(t.Destroy, "to destroy", true)
-	add(t.Forget, "to forget", false)
-	add(t.Move, "to move", false)
-	add(t.Invoke, "to invoke", false)
-	add(t.Unknown, "with an UNKNOWN action", false)
-	return strings.Join(parts, ", ")
+	add(t.Import, "to import")
+	parts = append(parts, usual...)
+	add(t.Forget, "to forget")
+	add(t.Move, "to move")
+	add(t.Invoke, "to invoke")
+	add(t.Unknown, "with an UNKNOWN action")
+	return parts
 }

@@ -19,7 +19,7 @@ const (
 	NullOrEmpty Invisible = 1 << iota
 	TypeOnly
 	LineEnds
-	TrailingBlanks
+	TrailingSpace
 	HiddenCharacters
 	LookAlike
 	JSONLayout
@@ -30,7 +30,7 @@ const (
 // Names returns the name of each kind in the set.
 func (kinds Invisible) Names() (names []string) {
 	for i, name := range [...]string{
-		"null against empty", "the type", "line ends (CRLF)", "blanks or newlines at an end", "invisible characters",
+		"null against empty", "the type", "line ends (CRLF)", "spaces or newlines at an end", "invisible characters",
 		"look-alike characters", "JSON layout", "the order of the same elements", "sensitivity",
 	} {
 		if kinds&(1<<i) != 0 {
@@ -48,17 +48,17 @@ func (kinds Invisible) String() string {
 	return "differs only in " + strings.Join(kinds.Names(), " and ")
 }
 
-// Unseen returns how two values differ if a reader can see none of it. It returns 0 if they are the same,
+// unseen returns how two values differ if a reader can see none of it. It returns 0 if they are the same,
 // or if any difference is visible. It ignores marks.
-func Unseen(before, after value.Value) Invisible {
-	kinds, visible := unseen(before, after)
+func unseen(before, after value.Value) Invisible {
+	kinds, visible := differences(before, after)
 	if visible {
 		return 0
 	}
 	return kinds
 }
 
-func unseen(before, after value.Value) (kinds Invisible, visible bool) {
+func differences(before, after value.Value) (kinds Invisible, visible bool) {
 	switch {
 	case before.Identical(after):
 		return 0, false
@@ -77,7 +77,7 @@ func unseen(before, after value.Value) (kinds Invisible, visible bool) {
 	add := func(old, now value.Value) {
 		if !visible {
 			var below Invisible
-			below, visible = unseen(old, now)
+			below, visible = differences(old, now)
 			kinds |= below
 		}
 	}
@@ -99,7 +99,7 @@ func unseen(before, after value.Value) (kinds Invisible, visible bool) {
 	}
 	old, now := before.Members(), after.Members()
 	if isReordered(before, after) {
-		if before.Kind() != value.Set || after.Kind() != value.Set {
+		if !areSets(before, after) {
 			kinds |= Order
 		}
 		for _, pair := range matchSet(old, now) {
@@ -126,7 +126,7 @@ func isReordered(before, after value.Value) bool {
 	return slices.Equal(old, now)
 }
 
-// unseenInText is Unseen for two strings that differ.
+// unseenInText is unseen for two strings that differ.
 func unseenInText(before, after string) (kinds Invisible) {
 	filters := [...]struct {
 		kind  Invisible
@@ -135,7 +135,7 @@ func unseenInText(before, after string) (kinds Invisible) {
 		{LineEnds, func(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }},
 		{HiddenCharacters, withoutHiddenCharacters},
 		{LookAlike, withPlainLetters},
-		{TrailingBlanks, withoutTrailingBlanks},
+		{TrailingSpace, withoutTrailingSpace},
 	}
 	agree := func(without Invisible) bool {
 		old, now := before, after
@@ -162,7 +162,7 @@ func unseenInText(before, after string) (kinds Invisible) {
 	if !oldOK || !newOK {
 		return 0
 	}
-	kinds, visible := unseen(oldDocument, newDocument)
+	kinds, visible := differences(oldDocument, newDocument)
 	if visible {
 		return 0
 	}
@@ -188,20 +188,20 @@ func withoutHiddenCharacters(text string) string {
 
 func withPlainLetters(text string) string {
 	// Each Cyrillic or Greek letter, dash and quote is followed by the ASCII character that it passes for.
-	const twins = "аaеeоoрpсcуyхxіiјjѕsԁdһhАAВBЕEКKМMНHОOРPСCТTХXІIЈJЅSΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΥYΧXοoνv" +
+	const lookAlikes = "аaеeоoрpсcуyхxіiјjѕsԁdһhАAВBЕEКKМMНHОOРPСCТTХXІIЈJЅSΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΥYΧXοoνv" +
 		"‐-‑-‒-–-—-−-‘'’'“\"”\""
 	return strings.Map(func(r rune) rune {
 		if r < 0x80 || unicode.IsSpace(r) {
 			return r
 		}
-		if _, rest, found := strings.Cut(twins, string(r)); found {
+		if _, rest, found := strings.Cut(lookAlikes, string(r)); found {
 			return rune(rest[0])
 		}
 		return r
 	}, norm.NFC.String(text))
 }
 
-func withoutTrailingBlanks(text string) string {
+func withoutTrailingSpace(text string) string {
 	text = strings.Trim(text, " \t\r\n")
 	if !strings.Contains(text, " \n") && !strings.Contains(text, "\t\n") {
 		return text

@@ -7,6 +7,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/internal/secrets"
 )
 
 func TestUnseen(t *testing.T) {
@@ -17,10 +18,11 @@ func TestUnseen(t *testing.T) {
 	}{
 		{`null`, `[]`, diff.NullOrEmpty},
 		{`{"a":""}`, `{"a":null}`, diff.NullOrEmpty},
+		{`{}`, `{"a":null}`, diff.NullOrEmpty},
 		{`"8080"`, `8080`, diff.TypeOnly},
 		{`"a\nb"`, `"a\r\nb"`, diff.LineEnds},
 		{`"a\n"`, `"a\r\n"`, diff.LineEnds},
-		{`"a \nb"`, `"a\nb\n"`, diff.TrailingBlanks},
+		{`"a \nb"`, `"a\nb\n"`, diff.TrailingSpace},
 		{`"a b"`, `"\ufeffa\u00a0b"`, diff.HiddenCharacters},
 		{`"admin-1"`, `"\u0430dmin\u20131"`, diff.LookAlike},
 		{`"\u00e9"`, `"e\u0301"`, diff.LookAlike},
@@ -36,6 +38,9 @@ func TestUnseen(t *testing.T) {
 		{`[1,1,2]`, `[1,2,2]`, visible},
 		{`{"a":null,"b":1}`, `{"a":[],"b":2}`, visible},
 	} {
-		assert.Equal(t, c.want, diff.Unseen(plantest.Value(t, c.before), plantest.Value(t, c.after)), "%s -> %s", c.before, c.after)
+		before, after := plantest.Value(t, c.before), plantest.Value(t, c.after)
+		assert.Equal(t, c.want, diff.Values("", before, after, secrets.Reveal())[0].Invisible, "%s -> %s", c.before, c.after)
+		hidden := diff.Values("", before.Mark(), after.Mark(), secrets.Reveal())
+		assert.Equal(t, c.want, hidden[0].Invisible, "hidden: %s -> %s", c.before, c.after)
 	}
 }

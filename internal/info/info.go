@@ -64,11 +64,12 @@ type Setting struct {
 	Value json.RawMessage `json:"value"`
 	// Default is whether the variable was not set.
 	Default bool `json:"default,omitempty"`
-	text    string
+	// Text is the value on one line.
+	Text string `json:"-"`
 }
 
 func setting(name string, marked value.Value) Setting {
-	return Setting{Name: name, Value: secrets.Blank(marked).AppendJSON(nil), text: marked.String()}
+	return Setting{Name: name, Value: secrets.Blank(marked).AppendJSON(nil), Text: marked.String()}
 }
 
 // Gather reads the facts.
@@ -80,7 +81,7 @@ func Gather(plan *loaded.Plan) (*Facts, error) {
 		Providers: providers(plan.Plan), Variables: variables(plan),
 	}
 	for _, target := range plan.Targets {
-		f.Targets = append(f.Targets, mask.Text(target))
+		f.Targets = append(f.Targets, mask.AddressText(target))
 	}
 	state, err := plan.State()
 	if err != nil {
@@ -134,7 +135,7 @@ func variables(plan *loaded.Plan) []Setting {
 		list = append(list, entry)
 	}
 	for _, name := range plan.EphemeralVariables {
-		list = append(list, Setting{Name: name, Value: json.RawMessage("null"), text: "(ephemeral, so not stored)"})
+		list = append(list, Setting{Name: name, Value: json.RawMessage("null"), Text: "(ephemeral, so not stored)"})
 	}
 	return list
 }

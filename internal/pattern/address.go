@@ -2,7 +2,9 @@
 package pattern
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,11 +15,13 @@ import (
 // A module or a resource covers its instances.
 type Address struct {
 	plain string // without quotes
+	// names is the pattern without its keys.
+	names, firstKey string
 }
 
 // ParseAddress reads a pattern.
 func ParseAddress(text string) (Address, error) {
-	var plain strings.Builder
+	var p Address
 	rest := strings.TrimSpace(text)
 	if rest == "" {
 		return Address{}, errors.New("the address pattern is empty")
@@ -27,8 +31,10 @@ func ParseAddress(text string) (Address, error) {
 		if strings.ContainsAny(name, "], \t\"'") {
 			return Address{}, errors.New(strconv.Quote(text) + " is not one address pattern; to give several, repeat the flag")
 		}
-		if plain.WriteString(name); !bracketed {
-			return Address{withAnyName(plain.String())}, nil
+		p.plain += name
+		p.names += name
+		if !bracketed {
+			return p.withAnyName(), nil
 		}
 		var closed bool
 		if quoted, err := strconv.QuotedPrefix(key); err == nil && quoted[0] == '"' {
@@ -42,16 +48,18 @@ func ParseAddress(text string) (Address, error) {
 		if !closed {
 			return Address{}, errors.New("a bracket is not closed in the address pattern " + strconv.Quote(text))
 		}
-		plain.WriteString("[" + key + "]")
+		p.plain += "[" + key + "]"
+		p.firstKey = cmp.Or(p.firstKey, "["+key+"]")
 	}
 }
 
 // withAnyName reads a bare type as all resources of that type. Otherwise a gate on it would never fire.
-func withAnyName(plain string) string {
-	if !strings.ContainsAny(plain, ".*[") {
-		return plain + ".*"
+func (p Address) withAnyName() Address {
+	if !strings.ContainsAny(p.plain, ".*[") {
+		p.plain += ".*"
+		p.names += ".*"
 	}
-	return plain
+	return p
 }
 
 func trimQuotes(key, quote string) string {
@@ -76,38 +84,51 @@ func (p Address) MatchesAsWritten(address planfile.Address) bool {
 		return false
 	}
 	var s subject
-	for _, step := range address.ModuleSteps() {
-		s.add("module."+step.Name, step.Key)
-	}
-	if address.Type != "" {
-		s.add(planfile.Address{Mode: address.Mode, Type: address.Type, Name: address.Name}.String(), address.Key)
+	for _, step := range stepsOf(address) {
+		s.add(step.Name, step.Key)
 	}
 	return s.matches(p.plain)
 }
 
-func (p Address) namesModule() bool { return strings.HasPrefix(p.plain, "module.") }
-
-// ResourceType returns the resource type that the pattern names, if it names one without a wildcard.
-func (p Address) ResourceType() (name string, isData bool) {
-	var bare strings.Builder
-	for rest := p.plain; rest != ""; {
-		var part string
-		part, rest, _ = strings.Cut(rest, "[")
-		_, rest, _ = strings.Cut(rest, "]")
-		bare.WriteString(part)
+// stepsOf returns the modules and the resource of an address, with names such as "module.a" and "data.b.c".
+func stepsOf(address planfile.Address) []planfile.ModuleStep {
+	steps := address.ModuleSteps()
+	for i := range steps {
+		steps[i].Name = "module." + steps[i].Name
 	}
-	parts := strings.Split(bare.String(), ".")
-	for len(parts) >= 2 && parts[0] == "module" {
-		parts = parts[2:]
+	if address.Type == "" {
+		return steps
 	}
-	if isData = len(parts) > 1 && parts[0] == "data"; isData {
-		parts = parts[1:]
+	name := address.Type + "." + address.Name
+	if slices.Contains(prefixedModes, address.Mode) {
+		name = string(address.Mode) + "." + name
 	}
-	if len(parts) == 0 || strings.Contains(parts[0], "*") {
-		return "", false
-	}
-	return parts[0], isData
+	return append(steps, planfile.ModuleStep{Name: name, Key: address.Key})
 }
+
+var prefixedModes = []planfile.ResourceMode{planfile.DataResource, planfile.EphemeralResource, ActionMode}
+
+func plainKey(key planfile.Key) string {
+	if key.Kind == planfile.StringKey {
+		return "[" + key.Text + "]"
+	}
+	return key.String()
+}
+
+// Exactly returns a pattern for an address. A wildcard stands for each key that hide picks.
+func Exactly(address planfile.Address, hide func(planfile.Key) bool) string {
+	var parts []string
+	for _, step := range stepsOf(address) {
+		key := step.Key.String()
+		if key != "" && hide(step.Key) {
+			key = "[*]"
+		}
+		parts = append(parts, step.Name+key)
+	}
+	return strings.Join(parts, ".")
+}
+
+func (p Address) namesModule() bool { return strings.HasPrefix(p.plain, "module.") }
 
 // subject is an address without quotes, and the places where a pattern may skip a key or stop.
 type subject struct {
@@ -122,12 +143,9 @@ func (s *subject) add(name string, key planfile.Key) {
 	}
 	s.text += name
 	start := len(s.text)
-	if key.Kind == planfile.StringKey {
-		s.text += "[" + key.Text + "]"
-	} else {
-		s.text += key.String()
-	}
-	s.keys, s.ends = append(s.keys, [2]int{start, len(s.text)}), append(s.ends, len(s.text))
+	s.text += plainKey(key)
+	s.keys = append(s.keys, [2]int{start, len(s.text)})
+	s.ends = append(s.ends, len(s.text))
 }
 
 // matches tracks every place in the text that the pattern read so far can lead to.

@@ -9,7 +9,7 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
-// rank orders the parts of a report by how much a reviewer needs them.
+// rank orders the pieces of a report by how much a reviewer needs them.
 type rank uint8
 
 const (
@@ -53,17 +53,17 @@ var lossNouns = [lostSpelling]string{
 	"DESTROYED or replaced resource", "finding", "plan total", "other change", "instance name", "diff", "diff line", "remark",
 }
 
-// wording is one way to write a part.
+// wording is one way to write a piece.
 type wording struct {
 	text string
 	rank rank
-	// lost and count say what is missing if the part stops short of this wording.
+	// lost and count say what is missing if the piece stops short of this wording.
 	lost  loss
 	count int
 }
 
-// part is a piece of a report that is written whole or not at all.
-type part struct {
+// piece is a part of a report that is written whole or not at all.
+type piece struct {
 	frame *frame
 	// wordings go from the shortest to the fullest, and their ranks never fall.
 	wordings []wording
@@ -72,7 +72,7 @@ type part struct {
 	size   int
 }
 
-// frame is what goes around parts, such as a heading or a fence. It is written, and paid for, only if one of them is.
+// frame is what goes around pieces, such as a heading or a fence. It is written, and paid for, only if one of them is.
 type frame struct {
 	outer       *frame
 	open, close string
@@ -81,25 +81,25 @@ type frame struct {
 
 // document is a report that can be cut to a size.
 type document struct {
-	parts []*part
-	size  int
-	lost  [lossCount]int
+	pieces []*piece
+	size   int
+	lost   [lossCount]int
 }
 
 func (d *document) add(within *frame, wordings ...wording) {
-	d.parts = append(d.parts, &part{frame: within, wordings: wordings})
+	d.pieces = append(d.pieces, &piece{frame: within, wordings: wordings})
 	d.lost[wordings[0].lost] += wordings[0].count
 }
 
 // fit chooses the wordings, the most needed first. It returns the size, which is above the limit if what is essential is.
 func (d *document) fit(limit int) int {
 	type step struct {
-		*part
+		*piece
 		index int
 	}
 	var steps []step
 	whole, counted := 0, map[*frame]bool{}
-	for _, p := range d.parts {
+	for _, p := range d.pieces {
 		for i := range p.wordings {
 			steps = append(steps, step{p, i})
 		}
@@ -124,7 +124,7 @@ func (d *document) fit(limit int) int {
 		}
 		lost := d.lost
 		lost[next.lost] -= next.count
-		if s.index == 0 { // until now, the lack of the whole part stood for these
+		if s.index == 0 { // until now, the lack of the whole piece stood for these
 			for _, later := range s.wordings[1:] {
 				lost[later.lost] += later.count
 			}
@@ -145,15 +145,15 @@ func (f *frame) size() int { return characters(f.open) + characters(f.close) }
 func characters(text string) int { return utf8.RuneCountInString(text) }
 
 func cutNotice(lost [lossCount]int) string {
-	var parts []string
+	var losses []string
 	for kind, count := range lost[:lostSpelling] {
 		if count > 0 {
-			parts = append(parts, diff.Count(count, lossNouns[kind]))
+			losses = append(losses, diff.Count(count, lossNouns[kind]))
 		}
 	}
 	var notice string
-	if parts != nil {
-		notice = " Left out: " + strings.Join(parts, ", ") + "."
+	if losses != nil {
+		notice = " Left out: " + strings.Join(losses, ", ") + "."
 	}
 	if lost[lostSpelling] > 0 {
 		notice += " Long lists give only keys."
@@ -180,7 +180,7 @@ func (d *document) String() string {
 			current = target
 		}
 	}
-	for _, p := range d.parts {
+	for _, p := range d.pieces {
 		if p.chosen > 0 {
 			enter(p.frame)
 			text.WriteString(p.wordings[p.chosen-1].text)

@@ -8,11 +8,16 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
-// Comparison draws how plan B differs from plan A.
-func Comparison(w io.Writer, nameA, nameB string, result *compare.Result, color bool) error {
-	t := newTerminal(w, color)
-	t.say("", "A (-): "+nameA)
-	t.say("", "B (+): "+nameB)
+// Comparison is how plan B differs from plan A.
+type Comparison struct {
+	NameA, NameB string
+	*compare.Result
+}
+
+func writeComparison(w io.Writer, result Comparison, options Options) error {
+	t := newTerminal(w, options)
+	t.say("", "A (-): "+result.NameA)
+	t.say("", "B (+): "+result.NameB)
 	t.differences("Differences:", result.Differences)
 	t.differences("Context, which counts only with --strict:", result.Context)
 	if len(result.NotCompared) > 0 {
@@ -38,12 +43,39 @@ func (t *terminal) differences(title string, differences []compare.Difference) {
 	}
 	for _, d := range differences {
 		t.say(bold, "  # "+strings.Join(without([]string{d.Plan, d.Address, d.Message}, []string{""}), ": "))
-		eachLine(d.Detail, 1, false, t.line)
+		eachLine(detailParts(d.Detail), 1, false, t.line)
 	}
 }
 
-// DetailLines returns the lines under a difference, for JSON.
-func DetailLines(nodes []diff.Node) (lines []string) {
-	eachLine(nodes, 0, false, func(l line) { lines = append(lines, string(l.appendTo(nil, false))) })
-	return lines
+func detailParts(details []compare.Node) (parts []part) {
+	for _, detail := range details {
+		parts = append(parts, folder{}.named(detail.Values)...)
+		parts = append(parts, folder{}.lines(detail.Lines, false)...)
+		if detail.Note != "" {
+			parts = append(parts, remark(detail.Note))
+		}
+	}
+	return parts
+}
+
+func writeComparisonJSON(w io.Writer, result Comparison, _ Options) error {
+	type difference struct {
+		compare.Difference
+		Lines []string `json:"detail,omitempty"`
+	}
+	withLines := func(differences []compare.Difference) []difference {
+		drawn := make([]difference, len(differences))
+		for i, d := range differences {
+			drawn[i].Difference = d
+			eachLine(detailParts(d.Detail), 0, false, func(l line) {
+				drawn[i].Lines = append(drawn[i].Lines, string(l.appendTo(nil, false)))
+			})
+		}
+		return drawn
+	}
+	return WriteJSON(w, struct {
+		Differences []difference `json:"differences"`
+		Context     []difference `json:"context"`
+		NotCompared []string     `json:"not_compared"`
+	}{withLines(result.Differences), withLines(result.Context), result.NotCompared})
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -10,15 +9,15 @@ import (
 
 // edit is one change, with every instance that undergoes it.
 type edit struct {
-	members []*diff.Resource
+	members []*change
 	// usual is set if this edit is an exception: most instances of its resource undergo that one.
 	usual *edit
 }
 
-func (e *edit) first() *diff.Resource { return e.members[0] }
+func (e *edit) first() *change { return e.members[0] }
 
 // groupEdits gathers the instances whose edit is the same. Exceptions come first, and otherwise the order is kept.
-func groupEdits(resources []*diff.Resource) (edits []*edit) {
+func groupEdits(resources []*change) (edits []*edit) {
 	instances := map[string]int{}
 	for _, r := range resources {
 		instances[blockName(r)]++
@@ -45,7 +44,8 @@ func groupEdits(resources []*diff.Resource) (edits []*edit) {
 	var exceptions, others []*edit
 	for _, e := range edits {
 		if most := usual[blockName(e.first())]; most != nil && most != e {
-			e.usual, exceptions = most, append(exceptions, e)
+			e.usual = most
+			exceptions = append(exceptions, e)
 		} else {
 			others = append(others, e)
 		}
@@ -54,7 +54,7 @@ func groupEdits(resources []*diff.Resource) (edits []*edit) {
 }
 
 // blockName names a resource within its module.
-func blockName(r *diff.Resource) string {
+func blockName(r *change) string {
 	if r.Keyword == "resource" {
 		return r.Type + "." + r.Name
 	}
@@ -64,7 +64,7 @@ func blockName(r *diff.Resource) string {
 // pattern covers the addresses of all members.
 func (e *edit) pattern() string {
 	module := e.first().Module
-	if slices.ContainsFunc(e.members, func(r *diff.Resource) bool { return r.Module != module }) {
+	if slices.ContainsFunc(e.members, func(r *change) bool { return r.Module != module }) {
 		module = "module.*"
 	}
 	return strings.TrimPrefix(module+"."+blockName(e.first()), ".")
@@ -77,9 +77,9 @@ func (e *edit) oddity() string {
 	}
 	own, usual := attributeSignatures(e.first()), attributeSignatures(e.usual.first())
 	var names []string
-	for _, node := range slices.Concat(e.first().Body, e.usual.first().Body) {
-		if own[node.Name] != usual[node.Name] && !slices.Contains(names, node.Name) {
-			names = append(names, node.Name)
+	for _, p := range slices.Concat(e.first().body, e.usual.first().body) {
+		if own[p.label] != usual[p.label] && !slices.Contains(names, p.label) {
+			names = append(names, p.label)
 		}
 	}
 	text := "unlike " + diff.Count(len(e.usual.members), "other")
@@ -98,85 +98,86 @@ func someOf(names []string) string {
 	return strings.Join(names[:most], ", ") + " and " + diff.Count(len(names)-most, "other")
 }
 
-const variesNote = "varies"
-
-// body returns the first member's difference, with a note on each part that another member does not share.
-func (e *edit) body() []diff.Node {
+// body returns the first member's difference, and whether it marks a part that another member does not share.
+func (e *edit) body() (body []part, varies bool) {
 	if len(e.members) == 1 {
-		return e.first().Body
+		return e.first().body, false
 	}
-	body := cloneNodes(e.first().Body)
+	body = cloneParts(e.first().body)
 	for _, other := range e.members[1:] {
-		noteVarying(body, other.Body)
+		varies = markVarying(body, other.body) || varies
 	}
-	return body
+	return body, varies
 }
 
-func cloneNodes(nodes []diff.Node) []diff.Node {
-	nodes = slices.Clone(nodes)
-	for i := range nodes {
-		nodes[i].Children = cloneNodes(nodes[i].Children)
+func cloneParts(parts []part) []part {
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].children = cloneParts(parts[i].children)
 	}
-	return nodes
+	return parts
 }
 
-// noteVarying pairs each node with the next of the others that has its name, and notes where they differ.
-func noteVarying(nodes, others []diff.Node) {
-	for i := range nodes {
-		node := &nodes[i]
-		if node.Form == diff.Fold {
+// markVarying pairs each part with the next of the others that has its name, and marks those that differ.
+func markVarying(parts, others []part) (anyVaries bool) {
+	for i := range parts {
+		p := &parts[i]
+		if p.shape == remarkShape {
 			continue
 		}
-		at := slices.IndexFunc(others, func(other diff.Node) bool { return other.Name == node.Name && other.Form != diff.Fold })
-		same := false
-		if at >= 0 {
-			other := others[at]
-			others = others[at+1:]
-			same = node.Old == other.Old && node.New == other.New && countUnfolded(node.Children) == countUnfolded(other.Children)
-			noteVarying(node.Children, other.Children)
+		at := slices.IndexFunc(others, func(other part) bool { return other.name == p.name && other.shape != remarkShape })
+		if at < 0 {
+			p.varies, anyVaries = true, true
+			continue
 		}
-		if !same && !strings.HasSuffix(node.Note, variesNote) {
-			node.Note = strings.TrimPrefix(node.Note+"; "+variesNote, "; ")
-		}
+		other := &others[at]
+		others = others[at+1:]
+		p.varies = p.varies || !looksAlike(p.old, other.old) || !looksAlike(p.now, other.now) ||
+			countUnfolded(p.children) != countUnfolded(other.children)
+		anyVaries = markVarying(p.children, other.children) || p.varies || anyVaries
 	}
+	return anyVaries
 }
 
-func countUnfolded(nodes []diff.Node) (count int) {
-	for i := range nodes {
-		if nodes[i].Form != diff.Fold {
+// looksAlike does not tell secrets apart: that two of them are equal is not for a report to say.
+func looksAlike(a, b diff.Value) bool { return a.Exists() == b.Exists() && a.String() == b.String() }
+
+func countUnfolded(parts []part) (count int) {
+	for i := range parts {
+		if parts[i].shape != remarkShape {
 			count++
 		}
 	}
 	return count
 }
 
-// particulars returns what a group's one difference cannot tell of a member: where it comes from, and the name that it gets or loses.
-func particulars(r *diff.Resource) string {
-	var parts []string
-	if r.MovedFrom != "" {
-		parts = append(parts, "moved from "+r.MovedFrom)
+// particulars returns what a group's one difference cannot tell of a member:
+// where it comes from, and the name that it gets or loses.
+func particulars(c *change) string {
+	var facts, names []string
+	if c.MovedFrom != "" {
+		facts = append(facts, "moved from "+c.MovedFrom)
 	}
-	if r.ImportFrom != "" {
-		parts = append(parts, "imported from "+r.ImportFrom)
+	if c.ImportFrom != "" {
+		facts = append(facts, "imported from "+c.ImportFrom)
 	}
-	var names []string
-	id := ""
-	add := func(label string, node diff.Node) {
-		name := cmp.Or(node.New, node.Old)
-		if node.Op == diff.Removed {
-			name = node.Old
+	var id diff.Value
+	eachOwnName(c, func(label string, p *part) {
+		name := p.now
+		if p.op == diff.Removed {
+			name = p.old
 		}
 		switch {
-		case node.Op == diff.Same || !isQuoted(name) || node.Name == "arn" || slices.Contains(names, name):
-		case node.Name == "id" && node.Op == diff.Removed:
+		case p.op == diff.Same || !isText(name) || p.name == "arn" || slices.Contains(names, name.Text()):
+		case p.name == "id" && p.op == diff.Removed:
 			id = name
 		default:
-			names, parts = append(names, name), append(parts, label+" = "+name)
+			names = append(names, name.Text())
+			facts = append(facts, label+" = "+name.String())
 		}
+	})
+	if id.Exists() && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(id.Text(), name) }) {
+		facts = append(facts, "id = "+id.String())
 	}
-	eachOwnName(r, add)
-	if id != "" && !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(id, name[1:len(name)-1]) }) {
-		parts = append(parts, "id = "+id)
-	}
-	return strings.Join(parts, "; ")
+	return strings.Join(facts, "; ")
 }

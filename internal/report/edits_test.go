@@ -1,84 +1,111 @@
 package report
 
 import (
-	"strconv"
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 func TestWhichEditsAreTheSame(t *testing.T) {
-	type nodes = []diff.Node
-	resize := editedNode("instance_type", "t3.micro", "t3.small")
-	recomputed := func(old string) diff.Node {
-		return diff.Node{Name: "public_ip", Op: diff.Edited, Old: strconv.Quote(old), New: unknownValue}
+	// Each instance is its two sides, and perhaps the attribute that forces a replacement.
+	resize := []string{`{"type":"t3.micro"}`, `{"type":"t3.small"}`}
+	renamed := func(old, now string) []string { return []string{`{"name":"` + old + `"}`, `{"name":"` + now + `"}`} }
+	created := func(members string) []string { return []string{"null", "{" + members + "}"} }
+	deleted := func(members string) []string { return []string{"{" + members + "}", "null"} }
+	resizedWith := func(old, now string) []string {
+		return []string{`{"type":"t3.micro",` + old + "}", `{"type":"t3.small",` + now + "}"}
 	}
-	within := func(name string, op diff.Op, children ...diff.Node) diff.Node {
-		return diff.Node{Name: name, Op: op, Form: diff.Object, Children: children}
+	targeting := func(name, bucket string) []string {
+		return []string{`{"name":"` + name + `"}`, `{"name":"` + name + `","target":"arn:aws:s3:::` + bucket + `/*"}`}
 	}
-	forcing := resize
-	forcing.Forces = true
-	for name, c := range map[string]struct {
-		verb diff.Verb
-		a, b nodes
-		same bool
-	}{
-		"other ids":           {diff.Update, nodes{keptNode("id", "i-1"), resize}, nodes{keptNode("id", "i-2"), resize}, true},
-		"recomputed":          {diff.Update, nodes{recomputed("1.1.1.1"), resize}, nodes{recomputed("2.2.2.2"), resize}, true},
-		"other folds":         {diff.Update, nodes{resize, {Form: diff.Fold, New: "3 hidden"}}, nodes{resize}, true},
-		"same rename":         {diff.Replace, nodes{editedNode("name", "/a-1/r1", "/a-1/r2")}, nodes{editedNode("name", "/b-22/r1", "/b-22/r2")}, true},
-		"same suffix":         {diff.Replace, nodes{editedNode("name", "web", "web-v2")}, nodes{editedNode("name", "db", "db-v2")}, true},
-		"same prefix":         {diff.Replace, nodes{editedNode("name", "web", "prod-web")}, nodes{editedNode("name", "db", "prod-db")}, true},
-		"new names":           {diff.Create, nodes{addedNode("name", "a"), within("tags", diff.Added, addedNode(`"Name"`, "a"))}, nodes{addedNode("name", "b"), within("tags", diff.Added, addedNode(`"Name"`, "b"))}, true},
-		"own name in an ARN":  {diff.Update, nodes{keptNode("name", "one"), addedNode("target", "arn:aws:s3:::one/*")}, nodes{keptNode("name", "two"), addedNode("target", "arn:aws:s3:::two/*")}, true},
-		"generated and gone":  {diff.Delete, nodes{removedNode("unique_id", "A")}, nodes{removedNode("unique_id", "B")}, true},
-		"other rename":        {diff.Replace, nodes{editedNode("name", "a-r1", "a-r2")}, nodes{editedNode("name", "b-r1", "b-r3")}, false},
-		"other new type":      {diff.Update, nodes{resize}, nodes{editedNode("instance_type", "t3.micro", "t3.large")}, false},
-		"other old type":      {diff.Update, nodes{resize}, nodes{editedNode("instance_type", "t3.large", "t3.small")}, false},
-		"other family":        {diff.Update, nodes{resize}, nodes{editedNode("instance_type", "m5.micro", "m5.small")}, false},
-		"other type gone":     {diff.Delete, nodes{removedNode("instance_type", "a")}, nodes{removedNode("instance_type", "b")}, false},
-		"CIDR from the index": {diff.Create, nodes{addedNode("cidr", "10.0.0.0/24")}, nodes{addedNode("cidr", "10.0.1.0/24")}, false},
-		"CIDR as the name":    {diff.Create, nodes{addedNode("name", "10.0.0.0/8"), addedNode("cidr", "10.0.0.0/8")}, nodes{addedNode("name", "0.0.0.0/0"), addedNode("cidr", "0.0.0.0/0")}, false},
-		"other grant": {
-			diff.Create, nodes{addedNode("name", "Read"), addedNode("policy_arn", "arn:aws:iam::aws:policy/Read")}, nodes{addedNode("name", "Admin"), addedNode("policy_arn", "arn:aws:iam::aws:policy/Admin")}, false,
+	rule := func(port string) []string {
+		return []string{`{"rule":[{"port":` + port + `,"a":1}]}`, `{"rule":[{"port":` + port + `,"a":2}]}`}
+	}
+	same := map[string][2][]string{
+		"other ids":          {resizedWith(`"id":"i-1"`, `"id":"i-1"`), resizedWith(`"id":"i-2"`, `"id":"i-2"`)},
+		"recomputed":         {resizedWith(`"ip":"1.1.1.1"`, `"ip":"?"`), resizedWith(`"ip":"2.2.2.2"`, `"ip":"?"`)},
+		"other folds":        {resizedWith(`"a":1`, `"a":1`), resize},
+		"same rename":        {renamed("/a-1/r1", "/a-1/r2"), renamed("/b-22/r1", "/b-22/r2")},
+		"same suffix":        {renamed("web", "web-v2"), renamed("db", "db-v2")},
+		"same prefix":        {renamed("web", "prod-web"), renamed("db", "prod-db")},
+		"new names":          {created(`"name":"a","tags":{"Name":"a"}`), created(`"name":"b","tags":{"Name":"b"}`)},
+		"own name in an ARN": {targeting("one", "one"), targeting("two", "two")},
+		"generated and gone": {deleted(`"unique_id":"A"`), deleted(`"unique_id":"B"`)},
+	}
+	different := map[string][2][]string{
+		"other rename":        {renamed("a-r1", "a-r2"), renamed("b-r1", "b-r3")},
+		"other new type":      {resize, {`{"type":"t3.micro"}`, `{"type":"t3.large"}`}},
+		"other old type":      {resize, {`{"type":"t3.large"}`, `{"type":"t3.small"}`}},
+		"other family":        {resize, {`{"type":"m5.micro"}`, `{"type":"m5.small"}`}},
+		"other type gone":     {deleted(`"type":"a"`), deleted(`"type":"b"`)},
+		"number and string":   {created(`"port":22`), created(`"port":"22"`)},
+		"CIDR from the index": {created(`"cidr":"10.0.0.0/24"`), created(`"cidr":"10.0.1.0/24"`)},
+		"CIDR as the name": {
+			created(`"name":"10.0.0.0/8","cidr":"10.0.0.0/8"`), created(`"name":"0.0.0.0/0","cidr":"0.0.0.0/0"`),
 		},
-		"another's ARN":    {diff.Update, nodes{keptNode("name", "one"), addedNode("target", "arn:aws:s3:::one/*")}, nodes{keptNode("name", "two"), addedNode("target", "arn:aws:s3:::one/*")}, false},
-		"other reference":  {diff.Create, nodes{addedNode("subnet_id", "a")}, nodes{addedNode("subnet_id", "b")}, false},
-		"name of a size":   {diff.Create, nodes{addedNode("sku_name", "Basic")}, nodes{addedNode("sku_name", "Premium")}, false},
-		"nested name":      {diff.Create, nodes{within("sku", diff.Added, addedNode("name", "a"))}, nodes{within("sku", diff.Added, addedNode("name", "b"))}, false},
-		"another rule":     {diff.Update, nodes{within("rule", diff.Edited, keptNode("port", "22"), resize)}, nodes{within("rule", diff.Edited, keptNode("port", "443"), resize)}, false},
-		"one more change":  {diff.Update, nodes{resize}, nodes{resize, addedNode("public", "true")}, false},
-		"other forcing":    {diff.Replace, nodes{resize}, nodes{forcing}, false},
-		"name not yet set": {diff.Create, nodes{addedNode("name", "a")}, nodes{{Name: "name", Op: diff.Added, New: unknownValue}}, false},
-	} {
-		edits := groupEdits(pointers([]diff.Resource{instanceOf("thing", 0, c.verb, c.a...), instanceOf("thing", 1, c.verb, c.b...)}))
-		assert.Equal(t, c.same, len(edits) == 1, name)
+		"other grant": {
+			created(`"name":"Read","policy_arn":"arn:aws:iam::aws:policy/Read"`),
+			created(`"name":"Admin","policy_arn":"arn:aws:iam::aws:policy/Admin"`),
+		},
+		"another's ARN":    {targeting("one", "one"), targeting("two", "one")},
+		"other reference":  {created(`"subnet_id":"a"`), created(`"subnet_id":"b"`)},
+		"name of a size":   {created(`"sku_name":"Basic"`), created(`"sku_name":"Premium"`)},
+		"nested name":      {created(`"sku":{"name":"a"}`), created(`"sku":{"name":"b"}`)},
+		"another rule":     {rule("22"), rule("443")},
+		"other line":       {created(`"script":"a\nb"`), created(`"script":"a\nc"`)},
+		"one more change":  {resize, resizedWith(`"public":null`, `"public":true`)},
+		"other forcing":    {{resize[0], resize[1], "other"}, {resize[0], resize[1], "type"}},
+		"name not yet set": {created(`"name":"a"`), created(`"name":"?"`)},
+	}
+	countEdits := func(pair [2][]string) int {
+		var changes []*planfile.ResourceChange
+		for i, sides := range pair {
+			change := plantest.Change(t, fmt.Sprintf("thing.this[%d]", i), sides[0], sides[1])
+			if len(sides) > 2 {
+				replacing(change, sides[2])
+			}
+			changes = append(changes, change)
+		}
+		return len(groupEdits(foldedOf(t, changes...)))
+	}
+	for name, pair := range same {
+		assert.Equal(t, 1, countEdits(pair), name)
+	}
+	for name, pair := range different {
+		assert.Equal(t, 2, countEdits(pair), name)
 	}
 }
 
 func TestTheOddOneComesFirstAndSaysHow(t *testing.T) {
-	var resources []diff.Resource
+	var changes []*planfile.ResourceChange
 	for i, size := range []string{"small", "small", "huge", "small"} {
-		resources = append(resources, instanceOf("server", i, diff.Update, keptNode("id", strconv.Itoa(i)), editedNode("ami", "a", "b"), editedNode("size", "micro", size)))
+		changes = append(changes, plantest.Change(t, fmt.Sprintf("server.this[%d]", i),
+			fmt.Sprintf(`{"ami":"a","id":"%d","size":"micro"}`, i), fmt.Sprintf(`{"ami":"b","id":"%d","size":%q}`, i, size)))
 	}
-	edits := groupEdits(pointers(resources))
+	folded := foldedOf(t, changes...)
+	edits := groupEdits(folded)
 	require.Len(t, edits, 2)
 	assert.Equal(t, "server.this[2]", edits[0].first().Address)
 	assert.Equal(t, "unlike 3 others in size", edits[0].oddity())
 	assert.Empty(t, edits[1].oddity())
 
-	body := edits[1].body()
-	assert.Equal(t, []string{"varies", "", ""}, []string{body[0].Note, body[1].Note, body[2].Note})
-	assert.Empty(t, resources[0].Body[0].Note, "the shared tree is left alone")
+	body, varies := edits[1].body()
+	assert.True(t, varies)
+	assert.Equal(t, []bool{false, true, false}, []bool{body[0].varies, body[1].varies, body[2].varies})
+	assert.False(t, folded[0].body[1].varies, "the first member's own parts are left alone")
 }
 
 func TestALargePlanIsSevenEditsAndItsDeletes(t *testing.T) {
+	sections, err := folder{}.sections(reportOf(t, largePlan).Plan)
+	require.NoError(t, err)
 	sizes := map[string][]int{}
-	for _, s := range sectionsOf(reportOf(t, largePlan).Plan) {
-		for _, e := range groupEdits(s.resources) {
+	for _, s := range sections {
+		for _, e := range groupEdits(s.changes) {
 			sizes[s.kind] = append(sizes[s.kind], len(e.members))
 		}
 	}
@@ -88,15 +115,15 @@ func TestALargePlanIsSevenEditsAndItsDeletes(t *testing.T) {
 }
 
 func TestParticulars(t *testing.T) {
-	moved := instanceOf("thing", 0, diff.Update, keptNode("name", "a"))
-	moved.MovedFrom = "thing.old"
-	for want, r := range map[string]diff.Resource{
-		`name = "a"`:                instanceOf("thing", 0, diff.Create, addedNode("name", "a")),
-		`name = "new"`:              instanceOf("thing", 0, diff.Replace, editedNode("name", "old", "new")),
-		`bucket = "logs"`:           instanceOf("aws_s3_bucket", 0, diff.Delete, removedNode("arn", "arn:logs"), removedNode("bucket", "logs"), removedNode("id", "logs")),
-		`name = "web"; id = "sg-1"`: instanceOf("thing", 0, diff.Delete, removedNode("id", "sg-1"), removedNode("name", "web")),
+	moved := plantest.Change(t, "thing.a", `{"name":"a"}`, `{"name":"a"}`)
+	moved.MovedFrom = &planfile.Address{Type: "thing", Name: "old"}
+	for want, change := range map[string]*planfile.ResourceChange{
+		`name = "a"`:                plantest.Change(t, "thing.a", "null", `{"name":"a"}`),
+		`name = "new"`:              plantest.Change(t, "thing.a", `{"name":"old"}`, `{"name":"new"}`),
+		`bucket = "logs"`:           plantest.Change(t, "x_bucket.a", `{"arn":"arn:logs","bucket":"logs","id":"logs"}`, "null"),
+		`name = "web"; id = "sg-1"`: plantest.Change(t, "thing.a", `{"id":"sg-1","name":"web"}`, "null"),
 		"moved from thing.old":      moved,
 	} {
-		assert.Equal(t, want, particulars(&r))
+		assert.Equal(t, want, particulars(foldedOf(t, change)[0]))
 	}
 }

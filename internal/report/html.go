@@ -14,6 +14,7 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/internal/why"
 )
 
@@ -26,14 +27,20 @@ var (
 	pageScript string
 )
 
-// HTML draws plans as one page that loads nothing. It can be read without its script, which adds search, filters and colour.
-func HTML(w io.Writer, reports []Report, options Options) error {
-	layout, err := template.New("page").Funcs(template.FuncMap{"text": diag.EscapeInline, "line": diag.Escape, "listing": listing}).Parse(pageTemplate)
+// writeHTML draws plans as one page that loads nothing.
+// It can be read without its script, which adds search, filters and colour.
+func writeHTML(w io.Writer, reports []Report, options Options) error {
+	functions := template.FuncMap{"text": diag.EscapeInline, "line": diag.Escape, "listing": listing}
+	layout, err := template.New("page").Funcs(functions).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	content, err := newPage(reports, options)
 	if err != nil {
 		return err
 	}
 	buffer := bufio.NewWriterSize(w, 1<<16)
-	if err := layout.Execute(buffer, newPage(reports, options)); err != nil {
+	if err := layout.Execute(buffer, content); err != nil {
 		return err
 	}
 	return buffer.Flush()
@@ -54,7 +61,10 @@ type page struct {
 	Several, HasAlike      bool
 }
 
-type pageAlert struct{ Level, Plan, Text string }
+type pageAlert struct {
+	Level      diff.Level
+	Plan, Text string
+}
 
 type pageFinding struct {
 	placedFinding
@@ -99,29 +109,36 @@ type pageDiff struct {
 	Marks string
 }
 
-func newPage(reports []Report, options Options) *page {
+func newPage(reports []Report, options Options) (*page, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	p := &page{
-		Headline: headline(reports, options), Several: len(reports) > 1 || options.Problems > 0,
+		Headline: headline(reports, options), Several: options.hasSeveral(reports),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	p.Title = diff.Count(len(reports), "plan")
 	if !p.Several {
 		p.Title, p.About = reports[0].Title, string(reports[0].Producer)+" "+reports[0].Version
 	}
+	for _, alert := range alertsOf(reports) {
+		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.name(someOf(alert.titles)), alert.Text})
+	}
 	var rows []*row
 	byAddress := make([]map[string]*row, len(reports))
 	for i, report := range reports {
-		p.addAlerts(report)
+		p.addUnchecked(report)
 		first := len(rows)
-		p.Plans = append(p.Plans, p.plan(report, &rows))
+		plan, err := p.plan(report, folder{options.All}, &rows)
+		if err != nil {
+			return nil, err
+		}
+		p.Plans = append(p.Plans, plan)
 		byAddress[i] = map[string]*row{}
 		for _, r := range slices.Backward(rows[first:]) {
 			byAddress[i][r.Address] = r
 		}
 	}
 	for _, f := range findingsByUrgency(reports) {
-		finding := pageFinding{placedFinding: f, Plan: p.name(reports[f.report])}
+		finding := pageFinding{placedFinding: f, Plan: p.name(reports[f.report].Title)}
 		for _, address := range f.Instances {
 			if r := byAddress[f.report][address]; r != nil {
 				finding.Row = cmp.Or(finding.Row, r.ID)
@@ -131,7 +148,7 @@ func newPage(reports []Report, options Options) *page {
 		p.Findings = append(p.Findings, finding)
 	}
 	if remark := filteredOut(reports); remark != "" {
-		p.Alerts = append(p.Alerts, pageAlert{Level: "Note", Text: remark})
+		p.Alerts = append(p.Alerts, pageAlert{Level: diff.Note, Text: remark})
 	}
 	p.Actions = shares(rows)
 	if p.Several {
@@ -140,41 +157,42 @@ func newPage(reports []Report, options Options) *page {
 	p.Charts = append(p.Charts,
 		newChart("module", rows, func(r *row) string { return r.Module }),
 		newChart("type", rows, func(r *row) string { return r.Type }))
-	return p
+	return p, nil
 }
 
 // name returns a report's title, if there are several.
-func (p *page) name(report Report) string {
+func (p *page) name(title string) string {
 	if p.Several {
-		return report.Title
+		return title
 	}
 	return ""
 }
 
-func (p *page) addAlerts(report Report) {
-	for _, alert := range report.Alerts {
-		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.name(report), alert.Text})
-	}
+func (p *page) addUnchecked(report Report) {
 	for _, reason := range unchecked(report) {
-		p.Unchecked = append(p.Unchecked, strings.TrimPrefix(p.name(report)+": "+reason, ": "))
+		p.Unchecked = append(p.Unchecked, strings.TrimPrefix(p.name(report.Title)+": "+reason, ": "))
 	}
 }
 
 // plan lays out one report, and appends its rows to those of the page.
-func (p *page) plan(report Report, rows *[]*row) pagePlan {
+func (p *page) plan(report Report, f folder, rows *[]*row) (pagePlan, error) {
+	sections, err := f.sections(report.Plan)
+	if err != nil {
+		return pagePlan{}, err
+	}
 	plan := pagePlan{Title: report.Title, Verdict: verdict(report.Plan), OutputsTitle: outputsHeading(report.Plan)}
 	blocks := map[string]*row{}
-	for _, s := range sectionsOf(report.Plan) {
+	for _, s := range sections {
 		first := len(*rows)
-		for _, e := range groupEdits(s.resources) {
+		for _, e := range groupEdits(s.changes) {
 			leader, oddity := "r"+strconv.Itoa(len(*rows)), e.oddity()
 			p.HasAlike = p.HasAlike || len(e.members) > 1
 			for _, resource := range e.members {
 				r := newRow(resource, s, report)
-				r.ID, r.Plan, r.Edit, r.Alike, r.Oddity = "r"+strconv.Itoa(len(*rows)), p.name(report), leader, len(e.members), oddity
+				r.ID, r.Plan, r.Edit, r.Alike, r.Oddity = "r"+strconv.Itoa(len(*rows)), p.name(report.Title), leader, len(e.members), oddity
 				block := r.Module + " " + blockName(resource)
 				if owner := blocks[block]; owner == nil {
-					blocks[block], r.Source = r, excerptOf(report, resource)
+					blocks[block], r.Source = r, excerptOf(report, resource.Resource)
 				} else if owner.Source != nil {
 					r.SourceRow = owner.ID
 				}
@@ -184,10 +202,10 @@ func (p *page) plan(report Report, rows *[]*row) pagePlan {
 		plan.Sections = append(plan.Sections, pageSection{s.title, s.kind, slices.Clip((*rows)[first:])})
 	}
 	if len(report.Outputs) > 0 {
-		outputs := newPageDiff(func(emit func(line)) { eachLine(report.Outputs, 0, false, emit) })
+		outputs := newPageDiff(func(emit func(line)) { eachLine(f.outputs(report.Outputs), 0, false, emit) })
 		plan.Outputs = &outputs
 	}
-	return plan
+	return plan, nil
 }
 
 func excerptOf(report Report, r *diff.Resource) *Excerpt {
@@ -200,20 +218,20 @@ func excerptOf(report Report, r *diff.Resource) *Excerpt {
 	return nil
 }
 
-func newRow(resource *diff.Resource, s section, report Report) *row {
+func newRow(c *change, s section, report Report) *row {
 	r := &row{
-		Kind: s.kind, Module: "root module", Type: resource.Type, Symbol: cmp.Or(symbolOf(resource), "→"), Address: subject(resource),
-		Predicate: s.predicate(resource, report.Plan), Gist: gist(resource), Remarks: remarks(resource),
-		Diff: newPageDiff(func(emit func(line)) { resourceLines(resource, emit) }),
+		Kind: s.kind, Module: "root module", Type: c.Type, Symbol: cmp.Or(c.Verb.Symbol(c.Action), "→"),
+		Address: subject(c.Resource), Predicate: s.predicate(c).One, Gist: c.gist(), Remarks: remarks(c.Resource),
+		Diff: newPageDiff(c.lines),
 	}
-	if key := resource.Ref.ModuleKey(); key != "" { // names only: an instance key could be a secret
+	if key := c.ModuleKey(); key != "" {
 		r.Module = "module." + strings.ReplaceAll(key, ".", ".module.")
 	}
-	if resource.Verb == diff.Move {
-		r.Remarks = append(r.Remarks, "from "+resource.MovedFrom)
+	if c.Verb == verbs.Move {
+		r.Remarks = append(r.Remarks, "from "+c.MovedFrom)
 	}
-	if report.Why != nil && s.kind != "drift" && s.kind != "deferred" {
-		r.Why = report.Why(resource)
+	if report.Why != nil && s.kind != driftKind && s.kind != deferredKind {
+		r.Why = report.Why(c.Resource)
 	}
 	return r
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 )
 
 // chart shows how the changes spread over plans, modules or types.
@@ -35,10 +35,10 @@ type share struct {
 // shares returns the kinds that occur, the most dangerous first.
 func shares(rows []*row) []share {
 	var all []share
-	for verb := range diff.VerbCount {
-		all = append(all, share{Kind: verb.String(), Title: verbTitles[verb]})
+	for verb := range verbs.Count {
+		all = append(all, share{Kind: verb.String(), Title: verb.Title()})
 	}
-	all = append(all, share{Kind: "deferred", Title: "Deferred"}, share{Kind: "drift", Title: "Drift"})
+	all = append(all, share{Kind: deferredKind, Title: "Deferred"}, share{Kind: driftKind, Title: "Drift"})
 	for _, r := range rows {
 		all[slices.IndexFunc(all, func(s share) bool { return s.Kind == r.Kind })].Count++
 	}
@@ -47,7 +47,7 @@ func shares(rows []*row) []share {
 
 func (b bar) destroyed() (count int) {
 	for _, s := range b.Shares {
-		if s.Kind == diff.Unrecognised.String() || s.Kind == diff.Delete.String() || s.Kind == diff.Replace.String() {
+		if s.Kind == verbs.Unrecognised.String() || s.Kind == verbs.Delete.String() || s.Kind == verbs.Replace.String() {
 			count += s.Count
 		}
 	}

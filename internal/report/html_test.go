@@ -46,6 +46,6 @@ func TestChartsPutWhatIsDestroyedFirst(t *testing.T) {
 func BenchmarkHTML(b *testing.B) {
 	reports := []Report{reportOf(b, largePlan)}
 	for b.Loop() {
-		require.NoError(b, HTML(io.Discard, reports, Options{}))
+		require.NoError(b, writeHTML(io.Discard, reports, Options{}))
 	}
 }

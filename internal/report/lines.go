@@ -1,4 +1,3 @@
-// Package report draws the tree of package diff, one file for each format. Text from a plan stays text in all of them.
 package report
 
 import (
@@ -6,7 +5,6 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/planfile"
 )
 
 // line is one line of a difference. Its text is not yet escaped.
@@ -17,6 +15,8 @@ type line struct {
 	// comment is what follows a #. Where it tells of a replacement, alarm is set.
 	comment string
 	alarm   bool
+	// isMinor marks an attribute that stays the same, or only becomes unknown.
+	isMinor bool
 }
 
 // appendTo appends the line in Terraform's layout, without a line end.
@@ -24,7 +24,7 @@ func (l line) appendTo(dst []byte, colors palette) []byte {
 	if l.symbol == "" && l.text == "" && l.comment == "" {
 		return dst
 	}
-	dst = append(appendBlanks(dst, max(0, 4*l.depth+3-len(l.symbol))), colors.symbol(l.symbol)...)
+	dst = append(appendSpaces(dst, max(0, 4*l.depth+3-len(l.symbol))), colors.symbol(l.symbol)...)
 	dst = append(dst, ' ')
 	if l.symbol == "" { // only here can the text be the first thing on its line
 		dst = append(dst, diag.Escape(l.text)...)
@@ -44,70 +44,18 @@ func (l line) appendTo(dst []byte, colors palette) []byte {
 	return append(dst, colors.paint(color, "# "+diag.EscapeInline(l.comment))...)
 }
 
-func appendBlanks(dst []byte, count int) []byte {
-	const blanks = "                                "
-	for ; count > len(blanks); count -= len(blanks) {
-		dst = append(dst, blanks...)
+func appendSpaces(dst []byte, count int) []byte {
+	const spaces = "                                "
+	for ; count > len(spaces); count -= len(spaces) {
+		dst = append(dst, spaces...)
 	}
-	return append(dst, blanks[:count]...)
+	return append(dst, spaces[:count]...)
 }
 
 var opSymbols = [...]string{diff.Added: "+", diff.Removed: "-", diff.Edited: "~"}
 
 // maxNameWidth keeps one long key from pushing all values off the screen.
 const maxNameWidth = 60
-
-// eachLine calls emit for every line of the members of one container.
-func eachLine(nodes []diff.Node, depth int, isList bool, emit func(line)) {
-	width := 0
-	for i := range nodes {
-		if nodes[i].Form != diff.Block && len(nodes[i].Name) <= maxNameWidth {
-			width = max(width, len(nodes[i].Name))
-		}
-	}
-	for i := range nodes {
-		node := &nodes[i]
-		if node.Form == diff.Block && i > 0 && (nodes[i-1].Form != diff.Block || nodes[i-1].Name != node.Name) {
-			emit(line{})
-		}
-		nodeLines(node, depth, width, isList, emit)
-	}
-}
-
-func nodeLines(node *diff.Node, depth, width int, isList bool, emit func(line)) {
-	first := line{depth: depth, symbol: opSymbols[node.Op], comment: node.Note, alarm: node.Forces}
-	if node.Forces {
-		first.comment = strings.TrimSuffix("forces replacement; "+node.Note, "; ")
-	}
-	var name, padding, equals, comma string
-	if node.Name != "" {
-		name, padding, equals = node.Name, strings.Repeat(" ", max(0, width-len(node.Name))), " = "
-	}
-	if isList {
-		comma = ","
-	}
-	switch node.Form {
-	case diff.Fold:
-		emit(line{depth: depth, comment: "(" + node.New + ")"})
-	case diff.Line:
-		first.text = node.New
-		emit(first)
-	case diff.Leaf:
-		first.text = name + padding + equals + node.Old + arrow(node.Old != "" && node.New != "") + node.New + comma
-		emit(first)
-	default:
-		brackets := [...][2]string{
-			diff.Object: {"{", "}"}, diff.List: {"[", "]"}, diff.Block: {" {", "}"}, diff.JSON: {"jsonencode(", ")"}, diff.Text: {"<<-EOT", "EOT"},
-		}[node.Form]
-		if node.Form == diff.Block {
-			padding, equals = "", ""
-		}
-		first.text = name + padding + equals + node.Old + arrow(node.Old != "") + brackets[0]
-		emit(first)
-		eachLine(node.Children, depth+1, node.Form == diff.List, emit)
-		emit(line{depth: depth, text: brackets[1] + arrow(node.New != "") + node.New + comma})
-	}
-}
 
 func arrow(wanted bool) string {
 	if wanted {
@@ -116,23 +64,74 @@ func arrow(wanted bool) string {
 	return ""
 }
 
-// resourceLines calls emit for a resource's block.
-func resourceLines(r *diff.Resource, emit func(line)) {
-	emit(line{symbol: symbolOf(r), text: r.Keyword + ` "` + r.Type + `" "` + r.Name + `" {`})
-	eachLine(r.Body, 1, false, emit)
-	emit(line{text: "}"})
+// eachLine calls emit for every line of the members of one container.
+func eachLine(parts []part, depth int, isList bool, emit func(line)) {
+	width := 0
+	for i := range parts {
+		if parts[i].shape != blockShape && len(parts[i].label) <= maxNameWidth {
+			width = max(width, len(parts[i].label))
+		}
+	}
+	comma := ""
+	if isList {
+		comma = ","
+	}
+	for i := range parts {
+		p := &parts[i]
+		if p.shape == blockShape && i > 0 && (parts[i-1].shape != blockShape || parts[i-1].name != p.name) {
+			emit(line{})
+		}
+		p.lines(depth, width, comma, emit)
+	}
 }
 
-func symbolOf(r *diff.Resource) string {
-	switch r.Action {
-	case planfile.DeleteThenCreate:
-		return "-/+"
-	case planfile.CreateThenDelete:
-		return "+/-"
-	case planfile.ForgetThenCreate:
-		return "./+"
-	case planfile.CreateThenForget:
-		return "+/."
+var brackets = [...]struct{ open, close string }{
+	objectShape: {"{", "}"}, listShape: {"[", "]"}, blockShape: {" {", "}"},
+	jsonShape: {"jsonencode(", ")"}, textShape: {"<<-EOT", "EOT"},
+}
+
+func (p *part) lines(depth, width int, comma string, emit func(line)) {
+	first := line{depth: depth, symbol: opSymbols[p.op], comment: p.comment(), alarm: p.forces}
+	var padding, equals string
+	if p.label != "" && p.shape != blockShape {
+		padding, equals = strings.Repeat(" ", max(0, width-len(p.label))), " = "
 	}
-	return [diff.VerbCount]string{diff.Unrecognised: "?", diff.Delete: "-", diff.Forget: ".", diff.Update: "~", diff.Create: "+", diff.Read: "<="}[r.Verb]
+	switch p.shape {
+	case remarkShape:
+		emit(line{depth: depth, comment: "(" + p.note + ")"})
+	case lineShape:
+		first.text = p.lineText()
+		emit(first)
+	case leafShape:
+		old, now := p.sides()
+		first.text = p.label + padding + equals + old + arrow(old != "" && now != "") + now + comma
+		first.isMinor = p.label != "" && (p.op == diff.Same || p.becomesUnknown())
+		emit(first)
+	default:
+		old, now := p.sides()
+		first.text = p.label + padding + equals + old + arrow(old != "") + brackets[p.shape].open
+		emit(first)
+		eachLine(p.children, depth+1, p.shape == listShape, emit)
+		emit(line{depth: depth, text: brackets[p.shape].close + arrow(now != "") + now + comma})
+	}
+}
+
+const variesNote = "varies"
+
+func (p *part) comment() string {
+	comment := p.note
+	if p.forces {
+		comment = joinRemarks("forces replacement", comment)
+	}
+	if p.varies {
+		comment = joinRemarks(comment, variesNote)
+	}
+	return comment
+}
+
+// lines calls emit for the resource's block.
+func (c *change) lines(emit func(line)) {
+	emit(line{symbol: c.Verb.Symbol(c.Action), text: c.Keyword + ` "` + c.Type + `" "` + c.Name + `" {`})
+	eachLine(c.body, 1, false, emit)
+	emit(line{text: "}"})
 }

@@ -11,20 +11,24 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
-// Markdown draws plans for a pull request, within Options.MaxSize if that is set.
+// writeMarkdown draws plans for a pull request, within Options.MaxSize if that is set.
 // If even what is never cut does not fit, it writes nothing and returns a *SizeError.
-func Markdown(w io.Writer, reports []Report, options Options) error {
+func writeMarkdown(w io.Writer, reports []Report, options Options) error {
 	limit := options.MaxSize
 	if limit == 0 {
 		limit = math.MaxInt
 	}
-	m := markdown{reports: reports, options: options, several: len(reports) > 1 || options.Problems > 0}
+	m := markdown{reports: reports, options: options, several: options.hasSeveral(reports)}
 	for _, report := range reports {
-		var sections []groupedSection
-		for _, s := range sectionsOf(report.Plan) {
-			sections = append(sections, groupedSection{s, groupEdits(s.resources)})
+		sections, err := folder{options.All}.sections(report.Plan)
+		if err != nil {
+			return err
 		}
-		m.sections = append(m.sections, sections)
+		var grouped []groupedSection
+		for _, s := range sections {
+			grouped = append(grouped, groupedSection{s, groupEdits(s.changes)})
+		}
+		m.sections = append(m.sections, grouped)
 	}
 	size := m.compose(m.destroyedInGroups, limit)
 	if m.lost[lostDestroyed] > 0 {
@@ -60,7 +64,7 @@ func (m *markdown) compose(destroyed func(*frame, groupedSection), limit int) in
 	for i := range m.reports {
 		for _, s := range m.sections[i] {
 			if s.destroys {
-				destroyed(&frame{open: "\n### " + counted(s.title, len(s.resources)) + m.inPlan(i) + "\n"}, s)
+				destroyed(&frame{open: "\n### " + counted(s.title, len(s.changes)) + m.inPlan(i) + "\n"}, s)
 			}
 		}
 	}
@@ -80,10 +84,12 @@ func (m *markdown) inPlan(report int) string {
 }
 
 func (m *markdown) alerts() {
-	for i, report := range m.reports {
-		for _, alert := range report.Alerts {
-			m.add(nil, wording{text: "\n> **" + alert.Level + "**" + m.inPlan(i) + ": " + prose(alert.Text, code) + "\n"})
+	for _, alert := range alertsOf(m.reports) {
+		where := ""
+		if m.several {
+			where = " in " + code(someOf(alert.titles))
 		}
+		m.add(nil, wording{text: "\n> **" + string(alert.Level) + "**" + where + ": " + prose(alert.Text, code) + "\n"})
 	}
 	if remark := filteredOut(m.reports); remark != "" {
 		m.add(nil, wording{text: "\n" + remark + "\n"})
@@ -100,10 +106,7 @@ func (m *markdown) planTable() {
 		if t.Destroy > 0 {
 			destroy = fmt.Sprintf("**%d**", t.Destroy)
 		}
-		_, remark, _ := strings.Cut(t.String(), " to destroy, ")
-		if t.Import > 0 {
-			remark = strings.TrimSuffix(fmt.Sprintf("%d to import, %s", t.Import, remark), ", ")
-		}
+		remark := t.Unusual()
 		if report.Errored {
 			remark = "**Planning failed**"
 		} else if t == (diff.Totals{}) {
@@ -127,9 +130,10 @@ func (m *markdown) destroyedInGroups(within *frame, s groupedSection) {
 			continue
 		}
 		for _, r := range e.members {
-			item := "- " + code(subject(r))
+			item := "- " + code(subject(r.Resource))
 			wordings := []wording{{item + "\n", destroyedName, lostDestroyed, 1}}
-			if reason := joinRemarks(destroyGist(r), e.oddity()); reason != "" {
+			reason := joinRemarks(r.cause(), joinRemarks(remarks(r.Resource)...), e.oddity())
+			if reason != "" {
 				wordings = append(wordings, wording{item + ": " + prose(reason, code) + "\n", destroyReason, lostDetail, 1})
 			}
 			m.add(list, wordings...)
@@ -137,30 +141,21 @@ func (m *markdown) destroyedInGroups(within *frame, s groupedSection) {
 	}
 	for _, e := range large {
 		summary := e.label(htmlCode)
-		if r := e.first(); len(r.Forcing) > 0 {
-			summary += ": forced by " + htmlCode(someOf(r.Forcing))
+		if r := e.first(); len(r.forcing) > 0 {
+			summary += ": forced by " + htmlCode(someOf(r.forcing))
 		}
 		m.addresses(&frame{outer: within, open: openDetails(summary), close: closeDetails}, e.members)
 	}
 }
 
-// destroyGist says why an object goes.
-func destroyGist(r *diff.Resource) string {
-	cause := *r
-	cause.Changed = nil
-	return gist(&cause)
-}
-
-func joinRemarks(remarks ...string) string { return strings.Join(without(remarks, []string{""}), "; ") }
-
 // destroyedBare spends as little as possible on anything but the names.
-func (m *markdown) destroyedBare(within *frame, s groupedSection) { m.addresses(within, s.resources) }
+func (m *markdown) destroyedBare(within *frame, s groupedSection) { m.addresses(within, s.changes) }
 
-func (m *markdown) addresses(within *frame, destroyed []*diff.Resource) {
+func (m *markdown) addresses(within *frame, destroyed []*change) {
 	fence := "```"
 	block := &frame{outer: within}
 	for _, r := range destroyed {
-		name := diag.Escape(subject(r))
+		name := diag.Escape(subject(r.Resource))
 		wordings := []wording{{name + "\n", destroyedName, lostDestroyed, 1}}
 		if full := diag.Escape(memberLine(r)); full != name {
 			wordings = append(wordings, wording{full + "\n", spelledOut, lostDetail, 1})
@@ -180,11 +175,11 @@ func (m *markdown) findings() {
 	list := &frame{open: "\n### " + title + "\n\n"}
 	for _, f := range all {
 		level, importance := string(f.Severity), lesserFinding
-		if f.IsDataLoss() || f.Severity == check.Error {
+		if f.Hazard != "" || f.Severity == check.Error {
 			importance = seriousFinding
 		}
-		if f.IsDataLoss() {
-			level = "possible data loss"
+		if f.Hazard != "" {
+			level = "possible " + f.Hazard
 		}
 		item := "- **" + strings.ToUpper(level[:1]) + level[1:] + "**" + m.inPlan(f.report) + ": "
 		item += prose(f.Message, code) + " (" + code(f.Rule)

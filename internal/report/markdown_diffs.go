@@ -1,12 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 )
 
 func openDetails(summary string) string { return "\n<details><summary>" + summary + "</summary>\n" }
@@ -18,14 +18,14 @@ func (m *markdown) changes(index int) {
 	report := m.reports[index]
 	plan := &frame{open: "\n### Changes" + m.inPlan(index) + "\n"}
 	for _, s := range m.sections[index] {
-		within := &frame{outer: plan, open: "\n#### " + counted(s.title, len(s.resources)) + "\n"}
+		within := &frame{outer: plan, open: "\n#### " + counted(s.title, len(s.changes)) + "\n"}
 		for i, e := range s.edits {
-			m.add(within, editWordings(e, s.predicate(e.first(), report.Plan), s.ranks(i, e))...)
+			m.add(within, editWordings(e, s.predicate(e.first()).For(len(e.members)), s.ranks(i, e))...)
 		}
 	}
 	if len(report.Outputs) > 0 {
 		var lines []line
-		eachLine(report.Outputs, 0, false, func(l line) { lines = append(lines, l) })
+		eachLine(folder{m.options.All}.outputs(report.Outputs), 0, false, func(l line) { lines = append(lines, l) })
 		open := openDetails(diff.Count(len(report.Outputs), "output"))
 		short, dropped := abridged(lines)
 		wordings := []wording{{open + fencedDiff(short) + closeDetails, changedDiff, lostDiff, 1}}
@@ -43,13 +43,13 @@ func (s section) ranks(position int, e *edit) editRanks {
 	// So many names are worth more than a difference; thousands must not crowd out every one.
 	const earlyNames = 200
 	switch {
-	case s.kind == diff.Delete.String():
+	case s.kind == verbs.Delete.String():
 		return editRanks{destroyedName, destroyedDiff}
 	case s.destroys:
 		return editRanks{destroyedName, riskyDiff}
 	case e.usual != nil && position < earlyNames:
 		return editRanks{changedName, riskyDiff}
-	case s.kind == diff.Update.String() || s.kind == diff.Forget.String():
+	case s.kind == verbs.Update.String() || s.kind == verbs.Forget.String():
 		return editRanks{changedName, changedDiff}
 	case position < earlyNames:
 		return editRanks{otherName, otherDiff}
@@ -60,25 +60,17 @@ func (s section) ranks(position int, e *edit) editRanks {
 // label returns the address of a lone member, and otherwise how many there are of what.
 func (e *edit) label(asCode func(string) string) string {
 	if len(e.members) == 1 {
-		return asCode(subject(e.first()))
+		return asCode(subject(e.first().Resource))
 	}
 	return strconv.Itoa(len(e.members)) + " instances of " + asCode(e.pattern())
 }
 
-func plural(predicate string) string {
-	verb, rest, _ := strings.Cut(predicate, " ")
-	return cmp.Or(map[string]string{"is": "are", "was": "were", "has": "have"}[verb], verb) + " " + rest
-}
-
 func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wording) {
-	if len(e.members) > 1 {
-		predicate = plural(predicate)
-	}
 	title := func(asCode func(string) string) string {
 		text := e.label(asCode) + " " + prose(predicate, asCode)
 		if oddity := e.oddity(); oddity != "" {
 			return text + ", <b>" + prose(oddity, asCode) + "</b>"
-		} else if changed := e.first().Changed; len(changed) > 0 {
+		} else if changed := e.first().changed; len(changed) > 0 {
 			return text + ": " + asCode(someOf(changed))
 		}
 		return text
@@ -108,7 +100,8 @@ func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wordin
 	}
 	if many && !namedAbove {
 		members = fenced("", memberLines(e.members))
-		if remarked := len(slices.DeleteFunc(slices.Clone(e.members), func(r *diff.Resource) bool { return particulars(r) == "" })); remarked > 0 {
+		isPlain := func(c *change) bool { return particulars(c) == "" }
+		if remarked := len(slices.DeleteFunc(slices.Clone(e.members), isPlain)); remarked > 0 {
 			add(spelledOut, lostDetail, remarked)
 		} else {
 			add(spelledOut, lostSpelling, 1)
@@ -119,18 +112,19 @@ func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wordin
 
 // editLines returns the remarks on an edit and its difference.
 func editLines(e *edit) (lines []line) {
-	r, body := e.first(), e.body()
+	r := e.first()
+	body, varies := e.body()
 	if len(e.members) > 1 {
-		lines = append(lines, line{comment: "shown for " + subject(r)})
+		lines = append(lines, line{comment: "shown for " + subject(r.Resource)})
 	}
-	if r.Verb == diff.Move {
+	if r.Verb == verbs.Move {
 		lines = append(lines, line{comment: "(moved from " + r.MovedFrom + ")"})
 	}
-	for _, remark := range remarks(r) {
+	for _, remark := range remarks(r.Resource) {
 		lines = append(lines, line{comment: "(" + remark + ")"})
 	}
 	eachLine(body, 0, false, func(l line) { lines = append(lines, l) })
-	if len(e.members) > 1 && slices.ContainsFunc(lines, func(l line) bool { return strings.HasSuffix(l.comment, variesNote) }) {
+	if varies {
 		lines[0].comment += "; a line marked " + strconv.Quote(variesNote) + " differs in the others"
 	}
 	return lines
@@ -140,9 +134,7 @@ func editLines(e *edit) (lines []line) {
 func abridged(lines []line) (kept []line, cut int) {
 	const mostLines, mostCharacters = 30, 400
 	for _, l := range lines {
-		isLeaf := strings.Contains(l.text, " = ") && !strings.ContainsAny(l.text[len(l.text)-1:], "{[(T")
-		saysLittle := isLeaf && (l.symbol == "" || strings.HasSuffix(l.text, unknownValue))
-		if !l.alarm && len(lines) > mostLines && (saysLittle || len(kept) >= mostLines) {
+		if !l.alarm && len(lines) > mostLines && (l.isMinor || len(kept) >= mostLines) {
 			cut++
 			continue
 		}
@@ -180,14 +172,14 @@ func fencedDiff(lines []line) string {
 	return fenced("diff", texts)
 }
 
-func memberLine(r *diff.Resource) string {
+func memberLine(r *change) string {
 	if own := particulars(r); own != "" {
-		return subject(r) + "  # " + own
+		return subject(r.Resource) + "  # " + own
 	}
-	return subject(r)
+	return subject(r.Resource)
 }
 
-func memberLines(members []*diff.Resource) (lines []string) {
+func memberLines(members []*change) (lines []string) {
 	for _, r := range members {
 		lines = append(lines, memberLine(r))
 	}
@@ -195,16 +187,16 @@ func memberLines(members []*diff.Resource) (lines []string) {
 }
 
 // keyLines writes a run of addresses that differ only in their keys as the first and the keys of the others.
-func keyLines(members []*diff.Resource) (lines []string) {
+func keyLines(members []*change) (lines []string) {
 	const width = 100
 	previous := ""
 	for _, r := range members {
 		stem := strings.TrimPrefix(r.Module+"."+blockName(r), ".")
-		key, isKeyed := strings.CutPrefix(subject(r), stem+"[")
-		if last := len(lines) - 1; isKeyed && stem == previous && len(lines[last])+len(key) < width {
-			lines[last] += " [" + key
+		last := len(lines) - 1
+		if r.Key != "" && r.DeposedKey == "" && stem == previous && len(lines[last])+len(r.Key) <= width {
+			lines[last] += " " + r.Key
 		} else {
-			lines = append(lines, subject(r))
+			lines = append(lines, subject(r.Resource))
 		}
 		previous = stem
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"errors"
+	"fmt"
 	"html"
 	"io"
 	"regexp"
@@ -19,6 +20,9 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/internal/verbs"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // parsedGFM returns the HTML that a parser of GitHub's dialect makes, with raw HTML let through.
@@ -40,7 +44,7 @@ func skeletonOf(page string) (tags []string, text string) {
 func assertStaysText(t require.TestingT, text string) {
 	for _, limit := range []int{0, 2500, 1200} {
 		var out strings.Builder
-		err := Markdown(&out, []Report{reportWithText(text), reportWithText(text)}, Options{MaxSize: limit})
+		err := writeMarkdown(&out, []Report{reportWithText(text), reportWithText(text)}, Options{MaxSize: limit})
 		if tooSmall := new(SizeError); limit > 0 && errors.As(err, &tooSmall) {
 			continue
 		}
@@ -103,16 +107,16 @@ func TestMarkdownKeepsToEveryBudget(t *testing.T) {
 	var destroyed []string
 	for _, report := range reports {
 		for _, r := range report.Changes {
-			if r.Verb <= diff.Replace {
+			if r.Verb <= verbs.Replace {
 				destroyed = append(destroyed, r.Address)
 			}
 		}
 	}
 	var tooSmall *SizeError
 	var nothing strings.Builder
-	require.ErrorAs(t, Markdown(&nothing, reports, Options{MaxSize: 50, Problems: 1}), &tooSmall)
+	require.ErrorAs(t, writeMarkdown(&nothing, reports, Options{MaxSize: 50, Problems: 1}), &tooSmall)
 	assert.Empty(t, nothing.String())
-	require.Error(t, Markdown(io.Discard, reports, Options{MaxSize: tooSmall.Needed - 1, Problems: 1}))
+	require.Error(t, writeMarkdown(io.Discard, reports, Options{MaxSize: tooSmall.Needed - 1, Problems: 1}))
 
 	whole := markdownOf(t, Options{Problems: 1}, reports...)
 	assert.Equal(t, whole, markdownOf(t, Options{MaxSize: characters(whole), Problems: 1}, reports...))
@@ -139,39 +143,55 @@ func TestMarkdownKeepsToEveryBudget(t *testing.T) {
 }
 
 func TestAHugeDifferenceDoesNotCrowdOutTheOthers(t *testing.T) {
-	huge := instanceOf("huge", 0, diff.Replace, editedNode("blob", "", strings.Repeat("é", 100_000)))
+	before, after := `{"blob":""`, `{"blob":"`+strings.Repeat("é", 100_000)+`"`
 	for i := range 5000 {
-		huge.Body = append(huge.Body, editedNode("a"+strconv.Itoa(i), "x", "y"))
+		before += `,"a` + strconv.Itoa(i) + `":"x"`
+		after += `,"a` + strconv.Itoa(i) + `":"y"`
 	}
-	huge.Body[4000].Forces = true
-	plan := &diff.Plan{Changes: []diff.Resource{huge, instanceOf("rule", 0, diff.Update, editedNode("cidr", "10.0.0.0/8", "0.0.0.0/0"))}}
+	changes := []*planfile.ResourceChange{
+		replacing(plantest.Change(t, "huge.a", before+"}", after+"}"), "a3999"),
+		plantest.Change(t, "rule.a", `{"cidr":"10.0.0.0/8"}`, `{"cidr":"0.0.0.0/0"}`),
+	}
 	for i := range 5000 {
-		plan.Changes = append(plan.Changes, instanceOf("record", i, diff.Create, addedNode("value", strconv.Itoa(i))))
+		changes = append(changes, plantest.Change(t, fmt.Sprintf("record.a[%d]", i), "null", fmt.Sprintf(`{"value":%d}`, i)))
 	}
-	out := markdownOf(t, Options{MaxSize: 65536}, Report{Plan: plan})
+	out := markdownOf(t, Options{MaxSize: 65536}, Report{Plan: viewOf(changes...)})
 	assert.LessOrEqual(t, characters(out), 65536)
 	assert.Contains(t, out, `"0.0.0.0/0"`)
 	assert.Contains(t, out, `a3999 = "x" -> "y" # forces replacement`)
-	assert.Regexp(t, `Left out: \d+ other changes, \d+ diffs, 4971 diff lines\.`, out)
+	assert.Regexp(t, `Left out: \d+ other changes, \d+ diffs, 4970 diff lines\.`, out)
 }
 
 func TestMarkdownOrdersFindingsAcrossPlansAndSaysWhatDidNotRun(t *testing.T) {
 	out := markdownOf(t, Options{},
 		Report{Title: "a", Plan: &diff.Plan{}, Findings: []check.Finding{{Rule: "x", Severity: check.Note, Message: "third"}, {Rule: "x", Severity: check.Error, Message: "second"}}},
-		Report{Title: "b", Plan: &diff.Plan{}, Findings: []check.Finding{{Rule: "data-loss", Severity: check.Warning, Message: "first"}},
+		Report{Title: "b", Plan: &diff.Plan{}, Findings: []check.Finding{{Rule: "x", Hazard: "data loss", Severity: check.Warning, Message: "first"}},
 			Skipped: []check.Skipped{{Rule: "one", Reason: "no source"}, {Rule: "two", Reason: "no source"}}})
 	assert.Regexp(t, "(?s)first.*second.*third.*Not checked\\*\\* in `b`: one, two could not run: no source", out)
 }
 
 func TestKeyLines(t *testing.T) {
-	resources := []diff.Resource{instanceOf("a", 0, diff.Update), instanceOf("a", 5, diff.Update), instanceOf("a", 1, diff.Update)}
-	resources[2].Module, resources[2].Address = "module.m", "module.m.a.this[1]"
-	assert.Equal(t, []string{"a.this[0] [5]", "module.m.a.this[1]"}, keyLines(pointers(resources)))
+	var changes []*planfile.ResourceChange
+	for _, address := range []string{"a.this[0]", "a.this[5]", "module.m.a.this[1]"} {
+		changes = append(changes, plantest.Change(t, address, "null", "{}"))
+	}
+	assert.Equal(t, []string{"a.this[0] [5]", "module.m.a.this[1]"}, keyLines(foldedOf(t, changes...)))
 }
 
 func BenchmarkMarkdown(b *testing.B) {
 	reports := []Report{reportOf(b, largePlan)}
 	for b.Loop() {
-		require.NoError(b, Markdown(io.Discard, reports, Options{MaxSize: 65536}))
+		require.NoError(b, writeMarkdown(io.Discard, reports, Options{MaxSize: 65536}))
 	}
+}
+
+func TestEqualAlertsCountAsOne(t *testing.T) {
+	var reports []Report
+	for i := range 5000 {
+		plan := &diff.Plan{Alerts: []diff.Alert{{Level: diff.Warning, Text: "This is a destroy plan."}}}
+		reports = append(reports, Report{Title: "p" + strconv.Itoa(i), Plan: plan})
+	}
+	out := markdownOf(t, Options{MaxSize: 65536}, reports...)
+	assert.Contains(t, out, "> **Warning** in `p0, p1, p2, p3, p4 and 4995 others`: This is a destroy plan.\n")
+	assert.Equal(t, 1, strings.Count(out, "destroy plan"))
 }

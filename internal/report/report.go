@@ -1,6 +1,11 @@
+// Package report holds the writer of every format. What it is given is masked already, and stays text in all of them.
+//
+// A resource's tree from package diff is folded into parts, which become lines. Markdown and HTML also group the
+// instances whose parts are alike into one edit.
 package report
 
 import (
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,7 +16,7 @@ import (
 	"github.com/planinspect/planinspect/internal/why"
 )
 
-// Report is one plan, ready to draw. All its text is masked. Only Markdown and HTML use what follows the plan.
+// Report is one plan, ready to draw. All its text is masked. A Format says which fields it needs.
 type Report struct {
 	// Title tells the plan from the others.
 	Title string
@@ -24,6 +29,8 @@ type Report struct {
 	Source func(*diff.Resource) Excerpt
 	// Why, if set, returns the causes of a change, the nearest first.
 	Why func(*diff.Resource) []why.Step
+	// Document writes the plan as `show -json` does.
+	Document func(io.Writer) error
 }
 
 // Excerpt is a run of lines of the configuration.
@@ -48,8 +55,6 @@ type placedFinding struct {
 	report int
 }
 
-func (f placedFinding) IsDataLoss() bool { return f.Rule == "data-loss" }
-
 func (f placedFinding) Source() Excerpt { return Excerpt{f.File, f.Line, f.Excerpt} }
 
 // FixLines returns the advice, followed by any code that goes with it.
@@ -57,20 +62,14 @@ func (f placedFinding) FixLines() []string {
 	return strings.FieldsFunc(f.Fix, func(r rune) bool { return r == '\n' })
 }
 
-// findingsByUrgency puts possible data loss first, and then follows the severity.
+// findingsByUrgency merges the findings of all reports.
 func findingsByUrgency(reports []Report) (all []placedFinding) {
 	for i, report := range reports {
 		for _, finding := range report.Findings {
 			all = append(all, placedFinding{finding, i})
 		}
 	}
-	urgency := func(f placedFinding) int {
-		if f.IsDataLoss() {
-			return -1
-		}
-		return slices.Index([]check.Severity{check.Error, check.Warning, check.Note}, f.Severity)
-	}
-	slices.SortStableFunc(all, func(a, b placedFinding) int { return urgency(a) - urgency(b) })
+	slices.SortStableFunc(all, func(a, b placedFinding) int { return check.ByUrgency(a.Finding, b.Finding) })
 	return all
 }
 
@@ -99,42 +98,32 @@ func filteredOut(reports []Report) string {
 	return strings.TrimSpace(remark)
 }
 
-// section is the changes of a plan that go under one title.
-type section struct {
-	title string
-	// kind is the verb, "deferred" or "drift".
-	kind      string
-	resources []*diff.Resource
-	// destroys is whether objects are, or could be, destroyed.
-	destroys bool
-}
-
-// sectionsOf returns those that are not empty, the most dangerous first.
-func sectionsOf(plan *diff.Plan) (all []section) {
-	for verb, resources := range byVerb(plan) {
-		all = append(all, section{verbTitles[verb], diff.Verb(verb).String(), resources, diff.Verb(verb) <= diff.Replace})
-	}
-	all = append(all,
-		section{title: "Deferred", kind: "deferred", resources: pointers(plan.Deferred)},
-		section{title: "Changed outside of " + string(plan.Producer), kind: "drift", resources: pointers(plan.Drift)})
-	return slices.DeleteFunc(all, func(s section) bool { return len(s.resources) == 0 })
-}
-
-// predicate says what happens to a resource of the section.
-func (s section) predicate(r *diff.Resource, plan *diff.Plan) string {
-	switch {
-	case s.kind != "drift" || r.Verb == diff.Move:
-		return predicate(r, plan.Producer)
-	case r.Verb == diff.Delete:
-		return "has been deleted"
-	}
-	return "has changed"
-}
-
 // headline is the verdict on one plan, or the total of several. It holds no text from a plan.
 func headline(reports []Report, options Options) string {
 	if len(reports) == 1 && options.Problems == 0 {
 		return verdict(reports[0].Plan)
 	}
 	return overall(reports, options.Problems)
+}
+
+// sharedAlert is an alert with the titles of the plans that have it.
+type sharedAlert struct {
+	diff.Alert
+	titles []string
+}
+
+// alertsOf counts equal alerts as one, so that a run over many plans does not repeat itself.
+func alertsOf(reports []Report) (all []sharedAlert) {
+	index := map[diff.Alert]int{}
+	for _, report := range reports {
+		for _, alert := range report.Alerts {
+			if _, seen := index[alert]; !seen {
+				index[alert] = len(all)
+				all = append(all, sharedAlert{Alert: alert})
+			}
+			shared := &all[index[alert]]
+			shared.titles = append(shared.titles, report.Title)
+		}
+	}
+	return all
 }

@@ -9,10 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/check/rules"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/internal/why"
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 const (
@@ -27,60 +31,74 @@ func reportOf(t testing.TB, name string) Report {
 	require.NoError(t, err)
 	plan, err := loaded.Open(loaded.Input{Name: name}, data, loaded.Options{})
 	require.NoError(t, err)
-	report, source := Report{Title: name}, plan.Source()
-	report.Plan, err = diff.Build(plan.Plan, plan.Mask, diff.Options{})
+	differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
+	result, err := check.Run([]*loaded.Plan{plan}, &check.Settings{Rules: rules.All()})
 	require.NoError(t, err)
-	report.Findings, report.Skipped, err = check.Defaults(plan)
-	require.NoError(t, err)
-	report.Source = func(r *diff.Resource) Excerpt {
-		if _, block := plan.Config.Resource(r.Ref); block != nil {
-			return Excerpt{block.Whole.Filename, block.Whole.Start.Line, source.Lines(block.Whole)}
-		}
-		return Excerpt{}
-	}
-	return report
-}
-
-func instanceOf(resourceType string, index int, verb diff.Verb, body ...diff.Node) diff.Resource {
-	actions := map[diff.Verb]planfile.Action{diff.Create: planfile.Create, diff.Update: planfile.Update, diff.Delete: planfile.Delete, diff.Replace: planfile.DeleteThenCreate}
-	return diff.Resource{
-		Address: resourceType + ".this[" + strconv.Itoa(index) + "]", Keyword: "resource", Type: resourceType, Name: "this", Verb: verb, Action: actions[verb], Body: body,
+	source := plan.Source()
+	return Report{
+		Title: name, Plan: differ.View(diff.Options{}), Findings: result.Findings, Skipped: result.Skipped,
+		Source: func(r *diff.Resource) Excerpt {
+			if _, block := plan.Config.Resource(differ.ChangeOf(r).Address); block != nil {
+				return Excerpt{block.Whole.Filename, block.Whole.Start.Line, source.Lines(block.Whole)}
+			}
+			return Excerpt{}
+		},
 	}
 }
 
-func editedNode(name, old, now string) diff.Node {
-	return diff.Node{Name: name, Op: diff.Edited, Old: strconv.Quote(old), New: strconv.Quote(now)}
+// viewOf shows changes with nothing hidden.
+func viewOf(changes ...*planfile.ResourceChange) *diff.Plan {
+	return (&diff.Differ{Plan: plantest.New("", changes...), Mask: secrets.Reveal()}).View(diff.Options{})
 }
 
-func addedNode(name, text string) diff.Node {
-	return diff.Node{Name: name, Op: diff.Added, New: strconv.Quote(text)}
+func foldedOf(t testing.TB, changes ...*planfile.ResourceChange) []*change {
+	t.Helper()
+	folded, err := folder{}.changes(viewOf(changes...).Changes)
+	require.NoError(t, err)
+	return folded
 }
 
-func removedNode(name, text string) diff.Node {
-	return diff.Node{Name: name, Op: diff.Removed, Old: strconv.Quote(text), New: "null"}
+func replacing(change *planfile.ResourceChange, forcing ...string) *planfile.ResourceChange {
+	change.Action = planfile.DeleteThenCreate
+	for _, name := range forcing {
+		change.ReplacePaths = append(change.ReplacePaths, value.Path{{Name: name}})
+	}
+	return change
 }
-
-func keptNode(name, text string) diff.Node { return diff.Node{Name: name, New: strconv.Quote(text)} }
 
 // reportWithText puts text in every place that a plan or a file's name can reach.
 func reportWithText(text string) Report {
-	plan := &diff.Plan{
-		Producer: "Terraform", Complete: true, HasChanges: true, OutputsAreChanges: true, Totals: diff.Totals{Add: 1},
-		Alerts:  []diff.Alert{{Level: "Warning", Text: text}},
-		Outputs: []diff.Node{addedNode(text, text)},
+	side := func(own, lastLine string) value.Lazy {
+		return value.Ready(value.NewMapping(value.Object,
+			value.Member{Name: "name", Value: value.NewString(text + lastLine[:min(1, len(lastLine))])},
+			value.Member{Name: "key " + text, Value: value.NewString(own)},
+			value.Member{Name: "script", Value: value.NewString("a\n" + text + "\nb\n" + lastLine)}))
 	}
-	for _, verb := range []diff.Verb{diff.Delete, diff.Replace, diff.Update, diff.Create} {
+	var changes []*planfile.ResourceChange
+	for _, action := range []planfile.Action{planfile.Delete, planfile.DeleteThenCreate, planfile.Update, planfile.Create} {
 		for i := range mostUnfolded + 2 {
-			lines := diff.Node{Name: "script", Op: diff.Edited, Form: diff.Text, Children: []diff.Node{{Form: diff.Line, New: text}, {Op: diff.Added, Form: diff.Line, New: text}}}
-			r := instanceOf("thing", i, verb, addedNode("name", text), editedNode(text, text, strconv.FormatBool(i == 0)), lines)
-			r.Address, r.Module, r.MovedFrom, r.Because, r.Changed, r.Forcing = text, text, text, text, []string{text}, []string{text}
-			plan.Changes = append(plan.Changes, r)
+			change := &planfile.ResourceChange{Address: planfile.Address{Mode: planfile.ManagedResource, Type: "thing", Name: "this"}}
+			change.Action, change.ReplacePaths = action, []value.Path{{{Name: "key " + text}}}
+			if action != planfile.Create {
+				change.Before = side(text, "")
+			}
+			if action != planfile.Delete {
+				change.After = side(strconv.FormatBool(i == 0), "c"+text)
+			}
+			changes = append(changes, change)
 		}
+	}
+	plan := viewOf(changes...)
+	plan.Alerts = []diff.Alert{{Level: diff.Warning, Text: text}}
+	plan.Outputs = []diff.Output{{Nodes: diff.Values(text, value.Value{}, value.NewString(text), secrets.Reveal())}}
+	for _, r := range plan.Changes {
+		r.Address, r.Module, r.MovedFrom, r.Because = text, text, text, text
 	}
 	return Report{
 		Title: text, Plan: plan, Skipped: []check.Skipped{{Rule: "rule", Reason: text}},
 		Findings: []check.Finding{{
-			Rule: "rule", Severity: check.Warning, Message: text, Instances: []string{text}, File: text, Line: 1, Excerpt: []string{text}, Details: []string{text}, Fix: text + "\n" + text,
+			Rule: "rule", Severity: check.Warning, Message: text, Instances: []string{text}, File: text, Line: 1,
+			Excerpt: []string{text}, Details: []string{text}, Fix: text + "\n" + text,
 		}},
 		Source: func(*diff.Resource) Excerpt { return Excerpt{text, 1, []string{text}} },
 		Why:    func(*diff.Resource) []why.Step { return []why.Step{{Text: text, File: text, Line: 1, Code: text}} },
@@ -95,12 +113,12 @@ var awkwardTexts = []string{
 
 func markdownOf(t require.TestingT, options Options, reports ...Report) string {
 	var out strings.Builder
-	require.NoError(t, Markdown(&out, reports, options))
+	require.NoError(t, writeMarkdown(&out, reports, options))
 	return out.String()
 }
 
 func htmlOf(t testing.TB, reports ...Report) string {
 	var out strings.Builder
-	require.NoError(t, HTML(&out, reports, Options{}))
+	require.NoError(t, writeHTML(&out, reports, Options{}))
 	return out.String()
 }

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 )
 
 // signature is equal for two instances of a resource if their edit is the same. It leaves out only:
@@ -15,48 +17,47 @@ import (
 //   - of an object that is destroyed, what the provider generated for it.
 //
 // When in doubt it keeps a value, since a group too many costs a few lines and one too few hides a change.
-func signature(r *diff.Resource) string {
+func signature(r *change) string {
 	s := newSigner(r)
-	s.write(string(r.Action), r.Reason, r.DeferredReason, strconv.FormatBool(r.MovedFrom != ""), strconv.FormatBool(r.ImportFrom != ""), strconv.FormatBool(r.DeposedKey != ""))
-	for i := range r.Body {
-		s.attribute(&r.Body[i])
+	s.write(string(r.Action), string(r.Reason), r.DeferredReason)
+	s.write(fmt.Sprint(r.MovedFrom != "", r.ImportFrom != "", r.DeposedKey != ""))
+	for i := range r.body {
+		s.attribute(&r.body[i])
 	}
 	return s.String()
 }
 
 // attributeSignatures returns the parts of a signature by attribute.
-func attributeSignatures(r *diff.Resource) map[string]string {
+func attributeSignatures(r *change) map[string]string {
 	s, parts := newSigner(r), map[string]string{}
-	for i := range r.Body {
+	for i := range r.body {
 		s.Reset()
-		s.attribute(&r.Body[i])
-		parts[r.Body[i].Name] += s.String()
+		s.attribute(&r.body[i])
+		parts[r.body[i].label] += s.String()
 	}
 	return parts
 }
 
 type signer struct {
 	strings.Builder
-	resource *diff.Resource
-	// names are what the object is called, without quotes.
+	resource *change
+	// names are what the object is called.
 	names []string
 }
 
-func newSigner(r *diff.Resource) *signer {
+func newSigner(r *change) *signer {
 	const shortestName = 3
 	s := &signer{resource: r}
-	eachOwnName(r, func(_ string, node diff.Node) {
-		for _, side := range []string{node.Old, node.New} {
-			if name := strings.Trim(side, `"`); isQuoted(side) && len(name) >= shortestName && (node.Op != diff.Edited || node.New == unknownValue) {
-				s.names = append(s.names, name)
+	eachOwnName(r, func(_ string, p *part) {
+		for _, side := range []diff.Value{p.old, p.now} {
+			if isText(side) && len(side.Text()) >= shortestName && (p.op != diff.Edited || p.becomesUnknown()) {
+				s.names = append(s.names, side.Text())
 			}
 		}
 	})
 	slices.SortStableFunc(s.names, func(a, b string) int { return len(b) - len(a) })
 	return s
 }
-
-const unknownValue = "(known after apply)"
 
 func (s *signer) write(parts ...string) {
 	for _, part := range parts {
@@ -65,45 +66,56 @@ func (s *signer) write(parts ...string) {
 	}
 }
 
-func (s *signer) attribute(node *diff.Node) {
-	if node.Op != diff.Same || node.Forces || s.resource.Verb == diff.Invoke {
-		s.node(node, isOwnName(s.resource, node.Name), isTags(node.Name))
+func (s *signer) attribute(p *part) {
+	if p.op != diff.Same || p.forces || s.resource.Verb == verbs.Invoke {
+		s.part(p, isOwnName(s.resource, p.name), isTags(p.name))
 	}
 }
 
-func (s *signer) node(node *diff.Node, ownName, tags bool) {
-	if node.Form == diff.Fold {
+func (s *signer) part(p *part, ownName, tags bool) {
+	if p.shape == remarkShape {
 		return
 	}
-	s.write(node.Name, opSymbols[node.Op], node.Note, strconv.FormatBool(node.Forces))
-	old, now := node.Old, node.New
+	s.write(p.name, opSymbols[p.op], p.note, strconv.FormatBool(p.forces))
 	switch {
-	case now == unknownValue:
-		s.write(now)
+	case p.becomesUnknown():
+		s.write("unknown")
 		return
-	case s.resource.Verb == diff.Delete && isGenerated(node.Name):
+	case s.resource.Verb == verbs.Delete && isGenerated(p.name):
 		return
-	case ownName && isQuoted(old) && isQuoted(now):
-		old, now = differingWords(old, now)
-	case ownName && isQuoted(old):
-		old = `"`
-	case ownName && isQuoted(now) && old == "":
-		now = `"`
+	case ownName && isText(p.old) && isText(p.now):
+		s.write(differingWords(p.old.Text(), p.now.Text()))
+	case ownName && isText(p.old):
+		s.write("name", p.spell(p.now))
+	case ownName && isText(p.now) && !p.old.Exists():
+		s.write("name")
 	default:
-		old, now = s.anonymous(old), s.anonymous(now)
+		s.value(p.old)
+		s.value(p.now)
 	}
-	s.write(old, now, strconv.Itoa(int(node.Form)))
-	for i := range node.Children {
-		if child := &node.Children[i]; !tags || child.Op != diff.Same {
-			s.node(child, tags && isNameTag(child.Name), false)
+	s.write(strconv.Itoa(int(p.shape)))
+	for i := range p.children {
+		if child := &p.children[i]; !tags || child.op != diff.Same {
+			s.part(child, tags && child.name == nameTag, false)
 		}
 	}
 	s.write("end")
 }
 
+func (s *signer) value(v diff.Value) {
+	switch {
+	case isText(v):
+		s.write("text", s.anonymous(v.Text()))
+	case v.Exists():
+		s.write(v.String())
+	default:
+		s.write("none")
+	}
+}
+
 // anonymous cuts the object's own name out of an ARN. The ARN of a role or a policy is a grant, so it stays.
 func (s *signer) anonymous(text string) string {
-	if !strings.HasPrefix(text, `"arn:`) || strings.Contains(text, ":iam:") {
+	if !strings.HasPrefix(text, "arn:") || strings.Contains(text, ":iam:") {
 		return text
 	}
 	const fieldsBeforeResource = 5 // arn:partition:service:region:account:
@@ -111,7 +123,7 @@ func (s *signer) anonymous(text string) string {
 	resource := fields[len(fields)-1]
 	for _, name := range s.names {
 		before, after, found := strings.Cut(resource, name)
-		if found && !strings.Contains(name, "*") && (before == "" || !isWordByte(before[len(before)-1])) && (after == "" || !isWordByte(after[0])) {
+		if found && !strings.Contains(name, "*") && !endsInWord(before) && wordLength(after) == 0 {
 			return text[:len(text)-len(resource)] + before + "\x01" + after
 		}
 	}
@@ -133,7 +145,7 @@ func differingWords(a, b string) (string, string) {
 	}
 	end := 0
 	for i := 1; i <= min(len(a), len(b)) && a[len(a)-i] == b[len(b)-i]; i++ {
-		if atStart := func(s string) bool { return i == len(s) || !isWordByte(s[len(s)-i-1]) }; !isWordByte(a[len(a)-i]) || atStart(a) && atStart(b) {
+		if !isWordByte(a[len(a)-i]) || !endsInWord(a[:len(a)-i]) && !endsInWord(b[:len(b)-i]) {
 			end = i
 		}
 	}
@@ -147,18 +159,16 @@ func wordLength(text string) (length int) {
 	return length
 }
 
+func endsInWord(text string) bool { return text != "" && isWordByte(text[len(text)-1]) }
+
 func isWordByte(c byte) bool {
 	return c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-func isQuoted(text string) bool { return len(text) > 2 && text[0] == '"' }
-
 func isTags(name string) bool { return name == "tags" || name == "tags_all" }
 
-func isNameTag(name string) bool { return strings.Trim(name, `"`) == "Name" }
-
 // isOwnName reports whether a top-level attribute names the object itself, as bucket does in aws_s3_bucket.
-func isOwnName(r *diff.Resource, attribute string) bool {
+func isOwnName(r *change, attribute string) bool {
 	switch noun := r.Type[strings.LastIndexByte(r.Type, '_')+1:]; attribute {
 	case "id", "arn", "name", "identifier", "display_name":
 		return true
@@ -170,18 +180,18 @@ func isOwnName(r *diff.Resource, attribute string) bool {
 	}
 }
 
+const nameTag = "Name"
+
 // eachOwnName visits the attributes and the tag that name an object.
-func eachOwnName(r *diff.Resource, visit func(label string, node diff.Node)) {
-	for _, node := range r.Body {
-		if isOwnName(r, node.Name) {
-			visit(node.Name, node)
+func eachOwnName(r *change, visit func(label string, p *part)) {
+	for i := range r.body {
+		p := &r.body[i]
+		if isOwnName(r, p.name) {
+			visit(p.label, p)
 		}
-		if !isTags(node.Name) {
-			continue
-		}
-		for _, tag := range node.Children {
-			if isNameTag(tag.Name) {
-				visit(node.Name+".Name", tag)
+		for k := range p.children {
+			if isTags(p.name) && p.children[k].name == nameTag {
+				visit(p.label+"."+nameTag, &p.children[k])
 			}
 		}
 	}
@@ -193,5 +203,6 @@ func isGenerated(attribute string) bool {
 	case "id", "ids", "arn", "dns", "date", "at", "timestamp", "etag", "uid", "link", "fingerprint":
 		return true
 	}
-	return attribute == "public_ip" || attribute == "private_ip" || strings.HasPrefix(attribute, "bucket_") && strings.HasSuffix(attribute, "domain_name")
+	return attribute == "public_ip" || attribute == "private_ip" ||
+		strings.HasPrefix(attribute, "bucket_") && strings.HasSuffix(attribute, "domain_name")
 }

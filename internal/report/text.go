@@ -3,139 +3,120 @@ package report
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"io"
 	"runtime"
 	"slices"
 
-	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/verbs"
+	"github.com/planinspect/planinspect/planfile"
 )
 
-// Options are what a format needs besides the plans.
-type Options struct {
-	Color bool
-	// Problems counts the errors in finding or reading plans, so that a total is not taken for complete.
-	Problems int
-	// MaxSize is the most characters of Markdown.
-	MaxSize int
-}
-
-// terminal writes lines for people. The buffer keeps the first error until it is flushed.
-type terminal struct {
-	*bufio.Writer
-	colors palette
-	// wrote is whether the current section has begun, and so whether a paragraph needs a blank line before it.
-	wrote bool
-	err   error
-}
-
-func newTerminal(w io.Writer, color bool) *terminal {
-	return &terminal{Writer: bufio.NewWriterSize(w, 1<<16), colors: palette(color)}
-}
-
-func (t *terminal) say(color, text string) {
-	if text = diag.Escape(text); color != "" {
-		text = t.colors.paint(color, text)
-	}
-	_, _ = t.WriteString(text)
-	_ = t.WriteByte('\n')
-	t.wrote = true
-}
-
-func (t *terminal) paragraph(color, text string) {
-	if text == "" {
-		return
-	}
-	if t.wrote {
-		t.say("", "")
-	}
-	t.say(color, text)
-}
-
-func (t *terminal) line(l line) {
-	_, _ = t.Write(append(l.appendTo(t.AvailableBuffer(), t.colors), '\n'))
-}
+var alertColors = map[diff.Level]string{diff.Error: red, diff.Warning: yellow}
 
 func (t *terminal) alerts(plan *diff.Plan) {
 	if len(plan.Alerts) > 0 && t.wrote {
 		t.say("", "")
 	}
 	for _, alert := range plan.Alerts {
-		t.say(map[string]string{"Error": red, "Warning": yellow}[alert.Level], alert.Level+": "+alert.Text)
+		t.say(alertColors[alert.Level], string(alert.Level)+": "+alert.Text)
 	}
 }
 
-// sections draws each plan, with titles and a grand total if there are several.
-func sections(w io.Writer, reports []Report, options Options, draw func(*terminal, *diff.Plan)) error {
-	t, several := newTerminal(w, options.Color), len(reports) > 1 || options.Problems > 0
+// writePlans draws each plan, with titles and a grand total if there are several.
+func writePlans(w io.Writer, reports []Report, options Options, draw func(*terminal, *diff.Plan) error) error {
+	t := newTerminal(w, options)
+	several := options.hasSeveral(reports)
 	for _, report := range reports {
 		if several {
 			t.paragraph(bold, "=== "+report.Title+" ===")
 		}
 		t.alerts(report.Plan)
-		draw(t, report.Plan)
+		if err := draw(t, report.Plan); err != nil {
+			return err
+		}
 	}
 	if several {
 		t.paragraph(bold, overall(reports, options.Problems))
 	}
-	return cmp.Or(t.err, t.Flush())
+	return t.Flush()
 }
 
-// Text draws plans as `terraform show` does.
-func Text(w io.Writer, reports []Report, options Options) error {
-	return sections(w, reports, options, (*terminal).plan)
+// writeText draws plans as `terraform show` does.
+func writeText(w io.Writer, reports []Report, options Options) error {
+	return writePlans(w, reports, options, (*terminal).plan)
 }
 
-func (t *terminal) plan(plan *diff.Plan) {
+type predicateFunc func(*diff.Resource, planfile.Producer) verbs.Predicate
+
+func (t *terminal) plan(plan *diff.Plan) error {
 	producer := string(plan.Producer)
-	planned := func(r *diff.Resource) string { return heading(r, plan.Producer) }
-	t.resources("Objects have changed outside of "+producer+":", plan.Drift, driftHeading)
+	planned := producer + " will perform the following actions:"
 	if plan.Errored {
-		t.resources(producer+" planned the following actions, but then encountered a problem:", plan.Changes, planned)
-	} else {
-		t.resources(producer+" will perform the following actions:", plan.Changes, planned)
+		planned = producer + " planned the following actions, but then encountered a problem:"
 	}
-	t.resources(producer+" will invoke the following provider actions:", plan.Invocations, planned)
-	t.resources(producer+" left the following for a later plan:", plan.Deferred, planned)
+	for _, list := range []struct {
+		title     string
+		resources []*diff.Resource
+		predicate predicateFunc
+	}{
+		{"Objects have changed outside of " + producer + ":", plan.Drift, driftPredicate},
+		{planned, plan.Changes, plannedPredicate},
+		{producer + " will invoke the following provider actions:", plan.Invocations, plannedPredicate},
+		{producer + " left the following for a later plan:", plan.Deferred, plannedPredicate},
+	} {
+		if len(list.resources) == 0 {
+			continue
+		}
+		t.paragraph("", list.title)
+		err := t.inParallel(list.resources, func(t *terminal, r *diff.Resource) {
+			t.resource(r, list.predicate(r, plan.Producer))
+		})
+		if err != nil {
+			return err
+		}
+	}
 	t.paragraph("", filterRemark(plan))
 	t.paragraph(bold, verdict(plan))
 	if len(plan.Outputs) > 0 {
 		t.paragraph(bold, outputsHeading(plan)+":")
-		eachLine(plan.Outputs, 0, false, t.line)
+		eachLine(t.outputs(plan.Outputs), 0, false, t.line)
 	}
+	return nil
 }
 
-func (t *terminal) resources(title string, resources []diff.Resource, headingOf func(*diff.Resource) string) {
-	if len(resources) > 0 {
-		t.paragraph("", title)
-	}
-	const perChunk = 256
+// inParallel draws a few chunks of resources at a time, so that only their trees and text are in memory.
+func (t *terminal) inParallel(resources []*diff.Resource, draw func(*terminal, *diff.Resource)) error {
+	const perChunk = 32
 	chunks := slices.Collect(slices.Chunk(resources, perChunk))
-	for round := range slices.Chunk(chunks, 4*runtime.GOMAXPROCS(0)) {
+	for round := range slices.Chunk(chunks, 32*runtime.GOMAXPROCS(0)) {
 		drawn := make([]bytes.Buffer, len(round))
-		t.err = cmp.Or(t.err, parallel.Each(len(round), func(k int) error {
-			part := &terminal{Writer: bufio.NewWriter(&drawn[k]), colors: t.colors, wrote: true}
-			for i := range round[k] {
-				part.resource(&round[k][i], headingOf(&round[k][i]))
+		err := parallel.Each(len(round), func(k int) error {
+			own := &terminal{Writer: bufio.NewWriter(&drawn[k]), folder: t.folder, colors: t.colors, wrote: true}
+			for _, r := range round[k] {
+				draw(own, r)
 			}
-			return part.Flush()
-		}))
+			return own.Flush()
+		})
+		if err != nil {
+			return err
+		}
 		for k := range drawn {
 			_, _ = t.Write(drawn[k].Bytes())
 		}
 	}
+	return nil
 }
 
-func (t *terminal) resource(r *diff.Resource, heading string) {
+func (t *terminal) resource(r *diff.Resource, predicate verbs.Predicate) {
 	color := bold
-	if r.Verb <= diff.Replace {
+	if r.Verb <= verbs.Replace {
 		color += ";" + red
 	}
-	t.paragraph(color, "  # "+heading)
+	t.paragraph(color, "  # "+heading(r, predicate))
 	for _, remark := range remarks(r) {
 		t.say("", "  # ("+remark+")")
 	}
-	resourceLines(r, t.line)
+	t.change(r).lines(t.line)
 }

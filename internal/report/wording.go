@@ -1,9 +1,12 @@
 package report
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -15,43 +18,60 @@ func subject(r *diff.Resource) string {
 	return r.Address
 }
 
-// heading returns the sentence above a change, in the producers' wording.
-func heading(r *diff.Resource, producer planfile.Producer) string {
-	if r.Verb == diff.Move {
-		return r.MovedFrom + " has moved to " + subject(r)
-	}
-	return subject(r) + " " + predicate(r, producer)
-}
-
-func predicate(r *diff.Resource, producer planfile.Producer) string {
+func plannedPredicate(r *diff.Resource, producer planfile.Producer) verbs.Predicate {
+	predicate, hasReason := r.Reason.Predicate()
 	switch {
 	case r.DeferredReason != "":
-		return "was deferred"
-	case r.Verb == diff.Unrecognised:
-		return "has an UNKNOWN action (" + string(r.Action) + "), which could be destructive"
-	case r.Verb == diff.Forget:
-		return "will no longer be managed by " + string(producer) + ", but will not be destroyed"
-	case r.Reason == "replace_because_tainted":
-		return "is tainted, so must be replaced"
-	case r.Reason == "replace_by_request":
-		return "will be replaced, as requested"
-	case r.Reason == "replace_by_triggers":
-		return "will be replaced due to changes in replace_triggered_by"
+		return verbs.Deferred
+	case r.Verb == verbs.Replace && hasReason:
+		return predicate
 	}
-	return [diff.VerbCount]string{
-		diff.Delete: "will be destroyed", diff.Replace: "must be replaced", diff.Update: "will be updated in-place", diff.Create: "will be created",
-		diff.Import: "will be imported", diff.Move: "has moved", diff.Read: "will be read during apply", diff.Invoke: "will be invoked",
-	}[r.Verb]
+	return r.Verb.Predicate(r.Action, producer)
 }
 
-func driftHeading(r *diff.Resource) string {
+func driftPredicate(r *diff.Resource, producer planfile.Producer) verbs.Predicate {
 	switch r.Verb {
-	case diff.Delete:
-		return subject(r) + " has been deleted"
-	case diff.Move:
-		return heading(r, "")
+	case verbs.Move:
+		return plannedPredicate(r, producer)
+	case verbs.Delete:
+		return verbs.DeletedOutside
 	}
-	return subject(r) + " has changed"
+	return verbs.ChangedOutside
+}
+
+// heading returns the sentence above a change, in the producers' wording.
+func heading(r *diff.Resource, predicate verbs.Predicate) string {
+	if r.Verb == verbs.Move {
+		return r.MovedFrom + " has moved to " + subject(r)
+	}
+	return subject(r) + " " + predicate.One
+}
+
+func joinRemarks(remarks ...string) string { return strings.Join(without(remarks, []string{""}), "; ") }
+
+func without(names, unwanted []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
+}
+
+func counted(title string, count int) string { return title + " (" + strconv.Itoa(count) + ")" }
+
+// gist says in a few words what changes in a resource, and why.
+func (c *change) gist() string {
+	others := strings.Join(without(c.changed, c.forcing), ", ")
+	return joinRemarks(append([]string{c.cause(), others}, remarks(c.Resource)...)...)
+}
+
+// cause says what decides the action, where the remarks do not.
+func (c *change) cause() string {
+	switch {
+	case c.Verb == verbs.Unrecognised:
+		return string(c.Action)
+	case c.Verb == verbs.Move:
+		return "from " + c.MovedFrom
+	case len(c.forcing) > 0:
+		return "forced by " + strings.Join(c.forcing, ", ")
+	}
+	return c.Reason.Gist()
 }
 
 // remarks returns what is said in brackets under a heading.
@@ -63,10 +83,10 @@ func remarks(r *diff.Resource) (found []string) {
 	}
 	add(r.Because != "", r.Because)
 	add(r.DeferredReason != "", "because of "+strings.ReplaceAll(r.DeferredReason, "_", " "))
-	add(r.MovedFrom != "" && r.Verb != diff.Move, "moved from "+r.MovedFrom)
+	add(r.MovedFrom != "" && r.Verb != verbs.Move, "moved from "+r.MovedFrom)
 	add(r.ImportFrom != "", "imported from "+r.ImportFrom)
 	add(r.ImportFrom != "" && r.Action.Includes(planfile.Delete), "Warning: this will destroy the imported resource")
-	add(r.Verb == diff.Replace && r.Action.Includes(planfile.Forget), "the old object is forgotten, not destroyed")
+	add(r.Verb == verbs.Replace && r.Action.Includes(planfile.Forget), "the old object is forgotten, not destroyed")
 	return found
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -87,7 +88,7 @@ func isRedactedPlaceholder(text string) bool {
 	return err == nil && (isText || n > PlaceholderBase)
 }
 
-// withEncodings adds the spellings that a secret takes inside JSON, a URL or base64.
+// withEncodings adds the spellings that a secret takes inside JSON, an address, a URL or base64.
 func withEncodings(secrets []string) []string {
 	slices.Sort(secrets)
 	secrets = slices.Compact(secrets)
@@ -97,6 +98,8 @@ func withEncodings(secrets []string) []string {
 			inJSON := string(quoted[1 : len(quoted)-1])
 			readable := strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&").Replace(inJSON)
 			secrets = append(secrets, escaped, url.PathEscape(secret), inJSON, readable)
+			key := planfile.Key{Kind: planfile.StringKey, Text: secret}.String()
+			secrets = append(secrets, key[len(`["`):len(key)-len(`"]`)])
 		}
 		secrets = appendBase64(secrets, secret)
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -26,12 +26,13 @@ func (x *Explainer) changeLink(change *planfile.ResourceChange) *link {
 	}
 	s := subject{Explainer: x, ResourceChange: change}
 	s.scope, s.block = x.resource(change.Address)
-	name := change.Address.String()
+	name := x.name(change.Address)
 	if change.DeposedKey != "" {
 		name += " (deposed object " + change.DeposedKey + ")"
 	}
-	l := x.known(name + " " + fate(change))
-	if l.change = change; s.block != nil {
+	l := x.known(name + " " + x.predicate(change))
+	l.change = change
+	if s.block != nil {
 		l.File, l.Line = s.block.Range.Filename, s.block.Range.Start.Line
 	}
 	l.causes = slices.Concat(s.actionCauses(), s.stateCauses())
@@ -82,21 +83,22 @@ func (s subject) outputCauses() []*link {
 	if s.block == nil {
 		return []*link{s.known("it is not in the configuration")}
 	}
-	before, after := s.plan.Mask.Output(s.Address.Name, s.Before.Get()), s.plan.Mask.Output(s.Address.Name, s.After.Get())
+	nodes := s.differ.Output(&planfile.OutputChange{Name: s.Address.Name, Change: s.Change}).Nodes
+	before, after := nodes[0].Old(), nodes[len(nodes)-1].New()
 	term := s.scope.Term(s.block.Attr("value"), nil)
-	l := s.at(s.known("its value changes: "+transition(before, after)), term.Place())
+	l := s.at(s.known("its value changes: "+transition(before, after, nodes[0].Invisible)), term.Place())
 	l.isUnknown, l.through = after.Kind() == unknown, "its value"
 	return []*link{l.because(s.sourcesOf(term)...)}
 }
 
 func (s subject) replaceCauses() []*link {
 	var l *link
-	switch {
-	case s.Reason == "replace_because_tainted":
+	switch reason := verbs.Reason(s.Reason); {
+	case reason == verbs.Tainted:
 		l = s.known("it is tainted: creating it failed halfway, or someone ran taint")
-	case s.Reason == "replace_by_request" || s.Reason == "" && slices.Contains(s.plan.ForceReplace, s.Address.String()):
-		l = s.known("the plan was made with -replace=" + s.Address.String())
-	case s.Reason == "replace_by_triggers":
+	case reason == verbs.Requested || reason == "" && s.requested[s.Address]:
+		l = s.known("the plan was made with -replace=" + s.name(s.Address))
+	case reason == verbs.Triggered:
 		l = s.known("something in its replace_triggered_by changes")
 		l.through = "replace_triggered_by"
 		for _, lifecycle := range s.block.Nested("lifecycle") {
@@ -126,7 +128,7 @@ func (s subject) readCauses() (causes []*link) {
 		}
 	}
 	if causes == nil {
-		return []*link{s.known(cmp.Or(diff.Because(s.ResourceChange), "it depends on something that is not applied yet"))}
+		return []*link{s.known(cmp.Or(s.because(), "it depends on something that is not applied yet"))}
 	}
 	return causes
 }
@@ -144,15 +146,15 @@ func settingNames(block *config.Block) []string {
 // stateCauses explains a move or an import, which can come with any action.
 func (s subject) stateCauses() (causes []*link) {
 	if s.MovedFrom != nil {
-		l := s.known("it has moved from " + s.MovedFrom.String())
-		if !s.placeAt(l, "moved", "to") && withoutKey(*s.MovedFrom) == withoutKey(s.Address) {
+		l := s.known("it has moved from " + s.name(*s.MovedFrom))
+		if !s.placeAt(l, "moved") && withoutKey(*s.MovedFrom) == withoutKey(s.Address) {
 			l.Text += ", which needs no moved block when count is added or removed"
 		}
 		causes = append(causes, l)
 	}
 	if s.Import != nil {
 		l := s.known("an import block adopts an existing object")
-		s.placeAt(l, "import", "to")
+		s.placeAt(l, "import")
 		causes = append(causes, l)
 	}
 	for _, l := range causes {
@@ -161,26 +163,5 @@ func (s subject) stateCauses() (causes []*link) {
 	return causes
 }
 
-// placeAt puts a link at the moved, import or removed block whose attribute names the resource or a module around it.
-func (s subject) placeAt(l *link, blockType, attribute string) bool {
-	if s.evaluator == nil {
-		return false
-	}
-	steps := s.Address.ModuleSteps()
-	for end := range len(steps) + 1 {
-		module := s.evaluator.Module(steps[:end])
-		if module == nil {
-			break
-		}
-		inside := s.Address
-		inside.Module = planfile.FormatModule(steps[end:])
-		for _, block := range module.Config.BlocksOfType(blockType) {
-			written := block.Attr(attribute).Traversal()
-			if rest, found := strings.CutPrefix(inside.String(), written); found && written != "" && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-				l.File, l.Line = block.Range.Filename, block.Range.Start.Line
-				return true
-			}
-		}
-	}
-	return false
-}
+// because words the reason that the plan records. It may be empty.
+func (s subject) because() string { return s.differ.Resource(s.ResourceChange).Because }

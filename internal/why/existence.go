@@ -2,8 +2,8 @@ package why
 
 import (
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -22,7 +22,7 @@ func (s subject) createCauses() []*link {
 		if s.existed[planfile.Address{Module: module.Address}] || !s.existed[planfile.Address{Module: module.Call.Module.Address}] {
 			continue
 		}
-		l := s.known("the state has nothing in " + module.Address)
+		l := s.known("the state has nothing in " + s.moduleName(module.Address))
 		if repeated := s.repetition(module.Call, module.Config.Call, " of module."+module.Config.Call.Name(), "gives", lastKey(module)); repeated != nil {
 			return []*link{l, repeated}
 		}
@@ -47,12 +47,12 @@ func (s subject) deleteCauses() []*link {
 	switch {
 	case s.plan.Mode == planfile.DestroyMode:
 		return []*link{s.known("the plan was made with -destroy")}
-	case s.block == nil && s.placeAt(removed, "removed", "from"):
+	case s.block == nil && s.placeAt(removed, "removed"):
 		return []*link{removed}
 	case s.evaluator == nil:
 		return s.recordedReason()
 	case s.scope.Module == nil:
-		return []*link{s.known("the configuration no longer calls " + s.Address.Module)}
+		return []*link{s.known("the configuration no longer calls " + s.moduleName(s.Address.Module))}
 	}
 	for module := s.scope.Module; module.Call.Module != nil; module = module.Call.Module {
 		if module.IsCalled() {
@@ -67,7 +67,7 @@ func (s subject) deleteCauses() []*link {
 	switch l := s.repetition(s.scope, s.block, "", "no longer gives", s.Address.Key); {
 	case s.block == nil:
 		return []*link{s.known("its block is not in the configuration: it was deleted, or renamed without a moved block")}
-	case s.Reason == "delete_because_no_module":
+	case verbs.Reason(s.Reason) == verbs.NoModule:
 	case l != nil:
 		return []*link{l}
 	case s.Address.Key.Kind != planfile.NoKey:
@@ -77,7 +77,7 @@ func (s subject) deleteCauses() []*link {
 }
 
 func (s subject) recordedReason() []*link {
-	if reason := diff.Because(s.ResourceChange); reason != "" {
+	if reason := s.because(); reason != "" {
 		return []*link{s.known(reason)}
 	}
 	return []*link{s.inferred("the configuration no longer has this instance")}
@@ -101,7 +101,7 @@ func (x *Explainer) repetition(scope eval.Scope, block *config.Block, whose, ver
 		return x.at(x.known("the block"+whose+" now uses "+name+", which gives its instances other addresses"), term.Place())
 	}
 	instance := map[string]string{"count": " the index ", "for_each": " the key "}[name]
-	l := x.at(x.known(name+whose+" "+verb+instance+key.String()), term.Place())
+	l := x.at(x.known(name+whose+" "+verb+instance+x.plan.Mask.Key(key)), term.Place())
 	l.through = name
 	return l.because(x.explained(term, name, true)...)
 }

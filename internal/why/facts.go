@@ -25,19 +25,23 @@ type facts struct {
 	// existed holds each resource, without its key, and each module instance, that has objects already.
 	existed   map[planfile.Address]bool
 	variables map[string]value.Value
+	// requested are the instances that -replace named.
+	requested map[planfile.Address]bool
 }
 
 func gatherFacts(plan *loaded.Plan) facts {
 	f := facts{
 		changes: map[planfile.Address][]*planfile.ResourceChange{}, drift: map[planfile.Address]*planfile.ResourceChange{},
 		instances: map[planfile.Address][]planfile.Address{}, existed: map[planfile.Address]bool{}, variables: map[string]value.Value{},
-		read: dataSources(plan.State), lastRead: dataSources(plan.PreviousState),
+		requested: map[planfile.Address]bool{},
+		read:      dataSources(plan.State), lastRead: dataSources(plan.PreviousState),
 	}
 	for _, change := range slices.Concat(plan.Changes, plan.Deferred) {
 		f.add(change)
 	}
 	for _, drift := range plan.Drift {
-		if f.drift[drift.Address] = drift; f.changes[drift.Address] == nil {
+		f.drift[drift.Address] = drift
+		if f.changes[drift.Address] == nil {
 			f.add(&planfile.ResourceChange{Address: drift.Address, Provider: drift.Provider, Change: planfile.Change{Action: planfile.NoOp}})
 		}
 	}
@@ -53,6 +57,11 @@ func gatherFacts(plan *loaded.Plan) facts {
 	}
 	for _, variable := range config.RootVariables(plan.Plan, plan.Config) {
 		f.variables[variable.Name] = variable.Value
+	}
+	for _, text := range plan.ForceReplace {
+		if address, err := planfile.ParseAddress(text); err == nil {
+			f.requested[address] = true
+		}
 	}
 	return f
 }

@@ -45,13 +45,13 @@ func (x *Explainer) Nearest(text string) (nearest []string) {
 	text = diff.Shortened(text, longest)
 	best := len(text)/2 + 1
 	for _, address := range x.addresses {
-		name := x.plan.Mask.Text(address.String())
+		name := x.name(address)
 		if len(name) > longest {
 			continue
 		}
 		// A name is also near if only its module, its type or its key was left out.
 		distance := levenshtein.Distance(text, name, nil)
-		inModule := strings.TrimPrefix(name, address.Module+".")
+		inModule := strings.TrimPrefix(name, x.moduleName(address.Module)+".")
 		for _, part := range []string{inModule, address.Type + "." + address.Name, address.Name} {
 			distance = min(distance, levenshtein.Distance(text, part, nil)+1)
 		}

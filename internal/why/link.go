@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
@@ -40,6 +41,11 @@ type links struct {
 	references map[*planfile.ResourceChange][]*link
 	isWhole    bool
 	depth      int
+
+	// Many links show the same code, variable or block, which is worked out once.
+	code    map[hcl.Range]string
+	inputs  map[string]input
+	targets map[*config.Module]map[target]*config.Block
 }
 
 type sourceKey struct {
@@ -49,10 +55,15 @@ type sourceKey struct {
 }
 
 func newLinks() links {
-	return links{ofChange: map[*planfile.ResourceChange]*link{}, ofSource: map[sourceKey][]*link{}, references: map[*planfile.ResourceChange][]*link{}}
+	return links{
+		ofChange: map[*planfile.ResourceChange]*link{}, ofSource: map[sourceKey][]*link{},
+		references: map[*planfile.ResourceChange][]*link{}, code: map[hcl.Range]string{}, inputs: map[string]input{},
+		targets: map[*config.Module]map[target]*config.Block{},
+	}
 }
 
 // known starts a link for something that the plan records.
+// The text is made of masked parts; searching it is the second defence.
 func (x *Explainer) known(text string) *link { return &link{Step: Step{Text: x.plan.Mask.Text(text)}} }
 
 func (x *Explainer) inferred(text string) *link {
@@ -63,10 +74,13 @@ func (x *Explainer) inferred(text string) *link {
 
 // at gives a link its place, and the code there.
 func (x *Explainer) at(l *link, place hcl.Range) *link {
-	if place.Filename != "" {
-		l.File, l.Line = place.Filename, place.Start.Line
-		l.Code = diff.Shortened(strings.Join(strings.Fields(x.source.Text(place)), " "), codeWidth)
+	if place.Filename == "" {
+		return l
 	}
+	if _, known := x.code[place]; !known {
+		x.code[place] = diff.Shortened(strings.Join(strings.Fields(x.source.Text(place)), " "), codeWidth)
+	}
+	l.File, l.Line, l.Code = place.Filename, place.Start.Line, x.code[place]
 	return l
 }
 
@@ -83,11 +97,14 @@ func (l *link) because(causes ...*link) *link {
 		if !isNew[cause] {
 			continue
 		}
-		isNew[cause], cause.effects = false, append(cause.effects, l)
+		isNew[cause] = false
+		cause.effects = append(cause.effects, l)
 		if cause.meetsChange {
-			l.causes, l.meetsChange = slices.Insert(l.causes, len(l.causes)-l.guesses, cause), true
+			l.causes = slices.Insert(l.causes, len(l.causes)-l.guesses, cause)
+			l.meetsChange = true
 		} else {
-			l.causes, l.guesses = append(l.causes, cause), l.guesses+1
+			l.causes = append(l.causes, cause)
+			l.guesses++
 		}
 	}
 	return l

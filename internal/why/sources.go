@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -49,7 +48,8 @@ func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
 			x.ofSource[key] = x.sourceLinks(source)
 		}
 		if !added[key] {
-			added[key], found = true, append(found, x.ofSource[key]...)
+			added[key] = true
+			found = append(found, x.ofSource[key]...)
 		}
 	}
 	return found
@@ -95,7 +95,8 @@ func (x *Explainer) sourceLinks(source eval.Source) []*link {
 	case eval.Default:
 		text += " has its default"
 	case eval.Local:
-		if text += " is set here"; source.Term.Expr == nil {
+		text += " is set here"
+		if source.Term.Expr == nil {
 			text = source.Name + " is used, which JSON does not record"
 		}
 	case eval.Output:
@@ -107,33 +108,6 @@ func (x *Explainer) sourceLinks(source eval.Source) []*link {
 	}
 	l.Inferred = !l.meetsChange || !x.plan.Config.HasSource
 	return []*link{l}
-}
-
-func (x *Explainer) inputLink(source eval.Source) *link {
-	name := source.Name[len("var."):]
-	supplied, isStored := x.variables[name]
-	text := source.Name + " is not stored in the plan"
-	if isStored {
-		shown, path := x.plan.Mask.Variable(name, supplied), attributePath(name)
-		for _, step := range source.Path {
-			part, exists := shown.At(value.Path{step})
-			if !exists || shown.IsSensitive() {
-				break
-			}
-			shown, path = part, append(path, step)
-		}
-		text = "var." + path.String() + " is " + diff.Shortened(shown.String(), codeWidth)
-		if fallback, hasDefault := source.Variable.Attr("default").Constant(); hasDefault && fallback.Equal(supplied) {
-			text += ", its default"
-		} else if hasDefault {
-			text += ", not its default"
-		}
-	}
-	l := x.inferred(text)
-	if source.Variable != nil {
-		l.File, l.Line = source.Variable.Range.Filename, source.Variable.Range.Start.Line
-	}
-	return l
 }
 
 // resourceLinks returns a link for each instance in which the part that is read changes.
@@ -150,7 +124,7 @@ func (x *Explainer) resourceLinks(source eval.Source) (found []*link) {
 	}
 	const mostSeparate = 3
 	if len(found) > mostSeparate { // as one link, they cost each reader one edge
-		group := x.known("it reads many instances of " + withoutKey(source.Address).String()).because(found...)
+		group := x.known("it reads many instances of " + x.name(withoutKey(source.Address))).because(found...)
 		group.Inferred = !group.meetsChange || !x.plan.Config.HasSource
 		return []*link{group}
 	}
@@ -163,7 +137,7 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 		return nil
 	}
 	// Only the attribute is named: a key below it may have been computed from a secret.
-	name, attribute := address.String(), ""
+	name, attribute := x.name(address), ""
 	if len(path) > 0 && !eval.IsWild(path[0]) {
 		attribute = path[0].Name
 		name += "." + attribute
@@ -174,9 +148,9 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 	case x.read[address] != nil && change.Action != planfile.Read:
 		return x.readLink(address, name, path)
 	case change.Action != planfile.NoOp && (isTransient && (change.Action != planfile.Read || attribute == "") || differsAt(change.Before, change.After, path)):
-		text := name + " " + fate(change)
+		text := name + " " + x.predicate(change)
 		if attribute != "" {
-			text = name + " changes, as that resource " + fate(change)
+			text = name + " changes, as that resource " + x.predicate(change)
 		}
 		l = x.known(text)
 		l.target, l.attribute = change, attribute

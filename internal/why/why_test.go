@@ -1,4 +1,4 @@
-package why
+package why_test
 
 import (
 	"os"
@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/report"
+	"github.com/planinspect/planinspect/internal/why"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -27,14 +29,14 @@ func open(t testing.TB, path string) *loaded.Plan {
 	return plan
 }
 
-func draw(t *testing.T, x *Explainer, addresses ...planfile.Address) string {
+func draw(t *testing.T, x *why.Explainer, addresses ...planfile.Address) string {
 	t.Helper()
-	var explanations []Explanation
+	var explanations []why.Explanation
 	for _, address := range addresses {
 		explanations = append(explanations, x.Explain(address))
 	}
 	var text strings.Builder
-	require.NoError(t, WriteText(&text, explanations, false))
+	require.NoError(t, report.Named("text").Why(&text, &why.Result{Explanations: explanations}, report.Options{}))
 	return text.String()
 }
 
@@ -51,7 +53,7 @@ func TestChains(t *testing.T) {
 		{chains, "terraform_data.sized", []string{"input also changes", "local.defaults", `var.size is "large"`}, []string{"triggers_replace", "var.images["}},
 		{chains, "module.app[ap]", []string{`for_each of module.app no longer gives the key ["ap"]`, "var.images is {"}, []string{"var.size"}},
 		{chains, "module.app[sa]", []string{`for_each of module.app gives the key ["sa"]`}, nil},
-		{chains, "module.app[eu]", []string{"It drags along", `terraform_data.dns["eu"] will be updated in place, through input`, `   |- terraform_data.follower["eu"]`, "output.eu"}, []string{`["us"]`}},
+		{chains, "module.app[eu]", []string{"It drags along", `terraform_data.dns["eu"] will be updated in-place, through input`, `   |- terraform_data.follower["eu"]`, "output.eu"}, []string{`["us"]`}},
 		{chains, "terraform_data.client", []string{"input.header changes: (sensitive value)", "var.token is (sensitive value)"}, []string{"var.unrelated"}},
 		{chains, "terraform_data.stamped", []string{"calls timestamp"}, nil},
 		{chains, "terraform_data.unset", []string{"does not set it"}, nil},
@@ -67,11 +69,11 @@ func TestChains(t *testing.T) {
 		{corpus + "destroy/tf-1.15.5.plan", "*", []string{"-destroy"}, nil},
 		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.old_and_edited", []string{"new_and_edited will be updated", "has moved from terraform_data.old_and_edited (main.tf:5)"}, nil},
 		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.on_request", []string{"-replace="}, nil},
-		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.released", []string{"forgotten", "removed block"}, nil},
+		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.released", []string{"no longer be managed", "removed block"}, nil},
 		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.half_swapped", []string{"deposed", "left over"}, nil},
 		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.single", []string{"now uses for_each"}, nil},
 	} {
-		x := New(open(t, test.plan))
+		x := why.New(open(t, test.plan))
 		addresses, err := x.Find(test.address)
 		require.NoError(t, err)
 		text := draw(t, x, addresses...)
@@ -94,13 +96,14 @@ func TestEveryChangeHasACauseAndShowsNoSecret(t *testing.T) {
 		if scenario := filepath.Base(filepath.Dir(path)); scenario == "legacy" || scenario == "encrypted" {
 			continue
 		}
-		x := New(open(t, path))
-		text := draw(t, x, x.addresses...)
+		plan := open(t, path)
+		x := why.New(plan)
+		text := draw(t, x, x.Addresses()...)
 		assert.NotContains(t, text, "CANARY", path)
 		assert.NotRegexp(t, `(?m)^\s*::|[\x00-\x08\x0b-\x1f]`, text, path)
-		for _, change := range x.plan.Changes {
+		for _, change := range plan.Changes {
 			if change.IsChange() {
-				assert.NotEmpty(t, x.changeLink(change).causes, "%s %s", path, change.Address)
+				assert.NotEmpty(t, x.Causes(change), "%s %s", path, change.Address)
 			}
 		}
 	}
@@ -109,13 +112,13 @@ func TestEveryChangeHasACauseAndShowsNoSecret(t *testing.T) {
 func TestWithoutAConfiguration(t *testing.T) {
 	plan := open(t, chains)
 	plan.Config = nil
-	x := New(plan)
-	assert.Contains(t, draw(t, x, x.addresses...), "triggers_replace forces the replacement")
+	x := why.New(plan)
+	assert.Contains(t, draw(t, x, x.Addresses()...), "triggers_replace forces the replacement")
 	assert.Len(t, x.Caveats(), 1)
 }
 
 func TestStepsAreBounded(t *testing.T) {
-	x := New(open(t, chains))
+	x := why.New(open(t, chains))
 	x.MaxSteps = 2
 	addresses, err := x.Find("module.app[eu]")
 	require.NoError(t, err)
@@ -126,7 +129,7 @@ func TestStepsAreBounded(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	x := New(open(t, corpus+"lifecycle/tf-1.15.5.plan"))
+	x := why.New(open(t, corpus+"lifecycle/tf-1.15.5.plan"))
 	assert.Equal(t, []string{"null_resource.swapped"}, x.Nearest("null_resource.swaped"))
 	assert.Equal(t, []string{"module.net.module.dns.null_resource.record"}, x.Nearest("rekord"))
 	assert.Empty(t, x.Nearest("zzzzzzzzzzzz"))
@@ -135,7 +138,7 @@ func TestNearest(t *testing.T) {
 func BenchmarkExplainEveryChange(b *testing.B) {
 	plan := open(b, "../../testdata/large/aws-10000.plan")
 	for b.Loop() {
-		x := New(plan)
+		x := why.New(plan)
 		for _, change := range plan.Changes {
 			if change.IsChange() {
 				x.Explain(change.Address)

@@ -2,9 +2,9 @@ package why
 
 import (
 	"cmp"
-	"strconv"
 
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -14,50 +14,48 @@ const (
 	valueWidth = 70
 )
 
-func moreCauses(n int) string { return diff.Count(n, "more cause") }
+var outputPredicates = map[planfile.Action]string{planfile.Create: "will be set", planfile.Delete: "will be removed"}
 
-// fate says what happens to an object, as in "will be replaced".
-func fate(change *planfile.ResourceChange) string {
+// predicate says what happens to an object, as in "must be replaced".
+func (x *Explainer) predicate(change *planfile.ResourceChange) string {
 	switch {
 	case change.DeferredReason != "":
-		return "is deferred to a later plan"
-	case !change.Action.IsKnown():
-		return "has the unknown action " + strconv.Quote(string(change.Action))
-	case change.Action.IsReplace():
-		return "will be replaced"
+		return verbs.Deferred.One
 	case !change.IsChange():
 		return "does not change"
-	case change.Action == planfile.NoOp && change.Import != nil:
-		return "will be imported"
-	case change.Address.Type == outputType:
-		return cmp.Or(map[planfile.Action]string{planfile.Create: "will be set", planfile.Delete: "will be removed"}[change.Action], "will change")
+	case change.Address.Type == outputType && change.Action.IsKnown():
+		return cmp.Or(outputPredicates[change.Action], "will change")
 	}
-	return map[planfile.Action]string{
-		planfile.NoOp: "has moved", planfile.Create: "will be created", planfile.Read: "will be read during apply",
-		planfile.Update: "will be updated in place", planfile.Delete: "will be destroyed", planfile.Forget: "will be forgotten, but not destroyed",
-	}[change.Action]
+	return verbs.Of(change).Predicate(change.Action, x.plan.Producer).One
 }
 
-// transition writes two masked values, starting near their first difference.
-func transition(before, after value.Value) string {
-	if before.IsSensitive() || after.IsSensitive() {
-		if after.Kind() == value.Unknown {
-			return value.Hidden + " -> " + after.Unmark().String()
-		}
+// name returns an address as it may be shown.
+func (x *Explainer) name(address planfile.Address) string { return x.plan.Mask.Name(address) }
+
+func (x *Explainer) moduleName(module string) string { return x.name(planfile.Address{Module: module}) }
+
+func transition(before, after diff.Value, invisible diff.Invisible) string {
+	switch {
+	case before.IsHidden() && after.Kind() == unknown:
+		return value.Hidden + " -> " + after.String()
+	case before.IsHidden() || after.IsHidden():
 		return value.Hidden
+	case invisible != 0:
+		return fromFirstDifference(before.String(), after.String()) + ", which " + invisible.String()
 	}
-	old, now := []rune(before.String()), []rune(after.String())
+	return fromFirstDifference(before.String(), after.String())
+}
+
+// fromFirstDifference shortens two long values, starting near where they part.
+func fromFirstDifference(before, after string) string {
+	old, now := []rune(before), []rune(after)
 	same := 0
 	for same < min(len(old), len(now)) && old[same] == now[same] {
 		same++
 	}
 	const context = 20
 	if same > 2*context && max(len(old), len(now)) > valueWidth {
-		old, now = append([]rune("..."), old[same-context:]...), append([]rune("..."), now[same-context:]...)
+		before, after = "..."+string(old[same-context:]), "..."+string(now[same-context:])
 	}
-	text := diff.Shortened(string(old), valueWidth) + " -> " + diff.Shortened(string(now), valueWidth)
-	if unseen := diff.Unseen(before, after); unseen != 0 {
-		text += ", which " + unseen.String()
-	}
-	return text
+	return diff.Shortened(before, valueWidth) + " -> " + diff.Shortened(after, valueWidth)
 }

@@ -1,0 +1,161 @@
+package check
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// collect turns the hits that no exception covers into one finding for each place.
+func (p *Pass) collect(rule Rule) {
+	type key struct {
+		place    hcl.Range
+		call     *config.Block
+		resource planfile.Address
+		subject  string
+	}
+	var groups [][]Hit
+	index := map[key]int{}
+	for _, h := range p.hits {
+		if ignore := p.ignoring(rule, h.Address); ignore != nil {
+			p.waived[ignore]++
+			continue
+		}
+		k := key{place: h.Place, call: usersCall(h.Module)}
+		if h.Place.Filename == "" {
+			k.resource, k.subject = declaration(h.Address), h.Subject
+		}
+		if _, seen := index[k]; !seen {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], h)
+	}
+	findings := make([]Finding, len(groups))
+	for i, hits := range groups {
+		findings[i] = p.finding(rule, hits)
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	p.findings = append(p.findings, findings...)
+}
+
+// declaration returns an address without any of its keys.
+func declaration(address planfile.Address) planfile.Address {
+	return planfile.Address{Module: address.ModuleKey(), Mode: address.Mode, Type: address.Type, Name: address.Name}
+}
+
+// MaxVariants is how many different things about one place are spelled out.
+const MaxVariants = 5
+
+func (p *Pass) finding(rule Rule, hits []Hit) Finding {
+	first := hits[0]
+	f := Finding{Rule: rule.Name, Severity: rule.Severity, Hazard: rule.Hazard, Plan: p.Title(), Fix: first.Fix}
+	if rule.Advise != nil {
+		f.Fix = rule.Advise(p, hits)
+	}
+	f.Details = slices.Clone(first.Details)
+	p.nameInstances(&f, hits)
+	if rule.ListsInstances {
+		f.Unnamed = f.Instances[min(mostNamed, len(f.Instances)):]
+	}
+
+	place := first.Place
+	if call := usersCall(first.Module); call != nil {
+		if place.Filename != "" {
+			f.Details = append(f.Details, "it is written at "+p.Position(place))
+		}
+		if !rule.Guards {
+			f.Severity = Note
+			f.Details = append(f.Details, "this is in a downloaded module, so the fix is for its authors")
+		}
+		place = call.Range
+	}
+	p.locate(&f, place)
+
+	// Rules word their hits from masked parts. This search is the second defence.
+	f.Message, f.Fix = p.Mask.Text(f.Message), p.Mask.Text(f.Fix)
+	for i, detail := range f.Details {
+		f.Details[i] = p.Mask.Text(detail)
+	}
+	f.Fingerprint = fingerprint(f, declaration(first.Address))
+	return f
+}
+
+// nameInstances words the message of the first hit, and adds a detail for each other one.
+func (p *Pass) nameInstances(f *Finding, hits []Hit) {
+	var messages []string
+	subjects := map[string][]string{}
+	type instance struct {
+		address planfile.Address
+		subject string
+	}
+	named := map[instance]bool{}
+	for _, h := range hits {
+		if _, seen := subjects[h.Message]; !seen {
+			messages = append(messages, h.Message)
+			subjects[h.Message] = nil
+		}
+		subject := h.Subject
+		if subject == "" && h.Address.Type != "" {
+			subject = p.Name(h.Address)
+		}
+		if subject == "" {
+			continue
+		}
+		subjects[h.Message] = append(subjects[h.Message], subject)
+		if key := (instance{h.Address, subject}); !named[key] {
+			named[key] = true
+			f.Instances = append(f.Instances, subject)
+		}
+	}
+	say := func(message string) string { return strings.TrimPrefix(Some(subjects[message])+": ", ": ") + message }
+	f.Message = say(messages[0])
+	if len(f.Instances) > 0 {
+		f.Address = f.Instances[0]
+	}
+	if others := len(f.Instances) - len(subjects[messages[0]]); len(messages) > 1 && others > 0 {
+		f.Message += " (and " + diff.Count(others, "more instance") + ")"
+	}
+	for _, message := range messages[1:min(len(messages), MaxVariants)] {
+		f.Details = append(f.Details, say(message))
+	}
+}
+
+func (p *Pass) locate(f *Finding, place hcl.Range) {
+	const mostLines = 5
+	if place.Filename == "" {
+		f.Location.Path = slashed(p.Title())
+		return
+	}
+	f.File, f.Line, f.Column = place.Filename, place.Start.Line, place.Start.Column
+	f.Location = Location{f.File, f.Line, f.Column, place.End.Line, place.End.Column}
+	lines := p.source.Lines(place)
+	f.Excerpt = lines[:min(len(lines), mostLines)]
+	if p.Settings.Locate == nil {
+		return
+	}
+	path, line := p.Settings.Locate(p.Plan, f.File)
+	f.Location.Path = path
+	if line > 0 {
+		f.Location = Location{Path: path, Line: line, Column: 1}
+		f.Details = append(f.Details, "it is written at "+p.Position(place)+" of the unit's source")
+	}
+}
+
+func fingerprint(f Finding, resource planfile.Address) string {
+	code := strings.Fields(strings.Join(f.Excerpt, " "))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", append(code,
+		f.Rule, slashed(f.Plan), f.File, resource.Module, resource.Type, resource.Name)))
+	return hex.EncodeToString(sum[:16])
+}

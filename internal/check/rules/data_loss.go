@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+var dataLoss = check.Rule{
+	Name: "data-loss", Severity: check.Warning,
+	Summary: "Something that holds data is destroyed, or loses its deletion protection",
+	Help:    "The data cannot be planned back. Back it up first, or keep the object with a moved or removed block.",
+	Guards:  true, Hazard: "data loss", ListsInstances: true,
+	Run: func(p *check.Pass) error {
+		for _, change := range p.Changes {
+			mayLose := change.Action == planfile.Update || change.Action.Includes(planfile.Delete)
+			if change.Address.Mode != planfile.ManagedResource || !mayLose {
+				continue
+			}
+			switch holder := dataHolder(change); {
+			case holder == "":
+			case change.Action == planfile.Update:
+				if name := lostProtection(change.Before.Get(), change.After.Get()); name != "" {
+					p.Report(p.About(change.Address, "the change of "+name+" takes the deletion protection off this "+holder,
+						"keep the protection, unless a later change is meant to destroy it"))
+				}
+			case !outlivesDelete(change.Before.Get()):
+				p.Report(destruction(p, change, holder))
+			}
+		}
+		return nil
+	},
+}
+
+func destruction(p *check.Pass, change *planfile.ResourceChange, holder string) check.Hit {
+	h := p.About(change.Address, "this "+holder+" will be destroyed, and what it holds with it",
+		"back it up first; to keep it, use a moved block, or a removed block with destroy = false")
+	if change.Action.IsReplace() {
+		h.Message = "this " + holder + " will be replaced, which destroys what it holds"
+		h.Fix = "back it up first, or undo what forces the replacement; \"planinspect why\" traces that"
+	}
+	var forcing []string
+	for _, path := range change.ReplacePaths {
+		_, name := p.Shown(change, path)
+		forcing = append(forcing, name)
+	}
+	if forcing != nil {
+		h.Details = append(h.Details, "the replacement is forced by "+check.Some(slices.Compact(forcing)))
+	}
+	if because := p.Differ.Resource(change).Because; because != "" {
+		h.Details = append(h.Details, because)
+	}
+	if change.Before.Get().Get("skip_final_snapshot").Reveal() == "true" {
+		h.Details = append(h.Details, "skip_final_snapshot is set, so no snapshot will be left")
+	}
+	if len(change.ReplacePaths) > 0 {
+		return p.Blame(h, change.ReplacePaths[0], nil)
+	}
+	return h
+}
+
+// outlivesDelete reports whether the provider is told to leave the object alone.
+func outlivesDelete(before value.Value) bool {
+	return before.Get("skip_destroy").Reveal() == "true" || before.Get("deletion_policy").Reveal() == "ABANDON"
+}
+
+// lostProtection returns the name of a safeguard that an update turns off, or "".
+func lostProtection(before, after value.Value) (name string) {
+	before.Walk(func(path value.Path, old value.Value) bool {
+		if len(path) == 0 || name != "" {
+			return name == ""
+		}
+		now, _ := after.At(path)
+		switch last := path[len(path)-1].Name; last {
+		case "deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection", "termination_protection",
+			"termination_protection_enabled", "purge_protection_enabled", "enable_drop_protection", "delete_protection_state", "deletion_policy":
+			if protects(old) && !protects(now) {
+				name = last
+			}
+		case "force_destroy", "force_delete", "delete_contents_on_destroy":
+			if old.Reveal() != "true" && now.Reveal() == "true" {
+				name = last
+			}
+		}
+		return path[0].Name == "settings"
+	})
+	return name
+}
+
+func protects(setting value.Value) bool {
+	return slices.Contains([]string{"true", "PROTECTED", "PREVENT", "DELETE_PROTECTION_ENABLED"}, setting.Reveal())
+}

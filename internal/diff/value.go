@@ -1,0 +1,106 @@
+package diff
+
+import (
+	"strconv"
+
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// Value is one side of a node. No method gives out a secret. The zero Value is a side that is missing, and reads as null.
+type Value struct {
+	marked *value.Value
+	hidden bool
+}
+
+// Masked wraps a value whose secrets a mask has marked.
+func Masked(marked value.Value) Value { return Value{&marked, marked.IsSensitive()} }
+
+var null value.Value
+
+func (v Value) get() *value.Value {
+	if v.marked == nil {
+		return &null
+	}
+	return v.marked
+}
+
+// Exists reports whether this side has the part at all.
+func (v Value) Exists() bool { return v.marked != nil }
+
+// Kind returns the value's kind.
+func (v Value) Kind() value.Kind { return v.get().Kind() }
+
+// Len returns the number of members.
+func (v Value) Len() int { return v.get().Len() }
+
+// IsHidden reports whether the whole value is secret.
+func (v Value) IsHidden() bool { return v.hidden }
+
+// HasHidden reports whether any part of the value is secret.
+func (v Value) HasHidden() bool { return v.hidden || v.get().HasSensitive() }
+
+// IsEmpty is value.Value.IsEmpty.
+func (v Value) IsEmpty() bool { return v.get().IsEmpty() }
+
+// IsEmptyOrZero is value.Value.IsEmptyOrZero.
+func (v Value) IsEmptyOrZero() bool { return v.get().IsEmptyOrZero() }
+
+// Equal is value.Value.Equal.
+func (v Value) Equal(other Value) bool { return v.get().Equal(*other.get()) }
+
+// TypeName names the value's type briefly.
+func (v Value) TypeName() string { return v.get().Type().String() }
+
+// Text returns the content of a primitive. It is empty for a secret, and for any other kind.
+func (v Value) Text() string {
+	if v.hidden {
+		return ""
+	}
+	return v.get().Reveal()
+}
+
+// Get returns the named member.
+func (v Value) Get(name string) Value {
+	member, _ := v.At(value.Path{{Name: name}})
+	return member
+}
+
+// At returns the part at a path, and the path as it may be shown: the keys inside a secret are secret too.
+func (v Value) At(path value.Path) (Value, value.Path) {
+	for i := range path {
+		if v.hidden && i > 0 {
+			return v, path[:i]
+		}
+		part, exists := v.get().At(path[i : i+1])
+		if !exists {
+			return Value{}, path
+		}
+		v = Value{&part, v.hidden || part.IsSensitive()}
+	}
+	return v, path
+}
+
+// String returns the value on one line.
+func (v Value) String() string {
+	switch kind := v.Kind(); {
+	case kind == value.Null:
+		return "null"
+	case kind == value.Unknown:
+		return "(known after apply)"
+	case v.hidden:
+		return value.Hidden
+	case kind == value.String:
+		return quote(v.Text())
+	}
+	return v.marked.String()
+}
+
+// quote is strconv.Quote, with a short cut for the plain text that most strings are.
+func quote(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(text)
+		}
+	}
+	return `"` + text + `"`
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"io"
+	"slices"
+
+	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/info"
+	"github.com/planinspect/planinspect/internal/why"
+)
+
+// Options are what a writer needs besides its subject.
+type Options struct {
+	Color bool
+	// All keeps what does not change in view.
+	All bool
+	// Problems counts the errors in finding or reading plans, so that a total is not taken for complete.
+	Problems int
+	// MaxSize is the most characters of Markdown. With 0 there is no limit.
+	MaxSize int
+	// Version is the program's.
+	Version string
+}
+
+// hasSeveral reports whether plans need their titles.
+func (o Options) hasSeveral(reports []Report) bool { return len(reports) > 1 || o.Problems > 0 }
+
+// Writer writes one command's result in one format.
+type Writer[T any] func(io.Writer, T, Options) error
+
+// Format is one value of --format. It has a writer for each command that takes it.
+type Format struct {
+	Name string
+
+	Show  Writer[[]Report]
+	Check Writer[*check.Result]
+	Why   Writer[*why.Result]
+	Diff  Writer[Comparison]
+	Info  Writer[*info.Facts]
+
+	// Needs are the fields of a Report that Show reads.
+	Needs Needs
+}
+
+// Needs is a set of the fields of a Report that take work to fill.
+type Needs uint8
+
+// The fields.
+const (
+	NeedsView Needs = 1 << iota
+	NeedsFindings
+	// NeedsCauses stands for Source and Why.
+	NeedsCauses
+)
+
+// The first is every command's default.
+var formats = []Format{
+	{
+		Name: "text", Needs: NeedsView,
+		Show: writeText, Check: writeFindings, Why: writeCauses, Diff: writeComparison, Info: writeFacts,
+	},
+	{Name: "summary", Needs: NeedsView, Show: writeSummary},
+	{Name: "markdown", Needs: NeedsView | NeedsFindings, Show: writeMarkdown},
+	{
+		Name: "json", Show: writeDocuments, Check: writeAsJSON[*check.Result], Why: writeAsJSON[*why.Result],
+		Diff: writeComparisonJSON, Info: writeAsJSON[*info.Facts],
+	},
+	{Name: "html", Needs: NeedsView | NeedsFindings | NeedsCauses, Show: writeHTML},
+	{Name: "sarif", Check: writeSARIF},
+	{Name: "github", Check: writeAnnotations},
+}
+
+// Names lists the formats that a command takes.
+func Names(takes func(Format) bool) (names []string) {
+	for _, format := range formats {
+		if takes(format) {
+			names = append(names, format.Name)
+		}
+	}
+	return names
+}
+
+// Named returns the format with one of the Names.
+func Named(name string) Format {
+	return formats[slices.IndexFunc(formats, func(format Format) bool { return format.Name == name })]
+}

@@ -1,0 +1,134 @@
+// Package review assembles the report on a plan: its changes, and as much of findings and causes as a format needs.
+// It is the last to hold a plan's secrets. What it hands to a writer is masked.
+package review
+
+import (
+	"io"
+	"slices"
+
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/check/rules"
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/report"
+	"github.com/planinspect/planinspect/internal/showjson"
+	"github.com/planinspect/planinspect/internal/why"
+)
+
+// Options choose what reports hold.
+type Options struct {
+	diff.Options
+	Needs report.Needs
+}
+
+// Review is the reports on some plans.
+type Review struct {
+	Reports []report.Report
+	// HidValues is set once a Document was written with a secret cut out.
+	HidValues bool
+}
+
+// Assemble works on the plans in parallel. Whatever can fail for a plan's content does so here, before any output.
+func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
+	review := &Review{Reports: make([]report.Report, len(plans))}
+	err := parallel.Each(len(plans), func(i int) error {
+		plan, r := plans[i], &review.Reports[i]
+		r.Title = plan.Title()
+		if options.Needs&report.NeedsView == 0 {
+			r.Document = func(w io.Writer) error { return review.writeDocument(w, plan) }
+			return checkDocument(plan)
+		}
+		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
+		r.Plan = differ.View(options.Options)
+		if options.Needs&report.NeedsFindings != 0 {
+			addFindings(r, plan, options.Filter != nil)
+		}
+		if options.Needs&report.NeedsCauses != 0 {
+			r.Source, r.Why = sourceOf(plan, differ), causesOf(plan, differ)
+		}
+		return nil
+	})
+	return review, err
+}
+
+func checkDocument(plan *loaded.Plan) error {
+	_, err := plan.State()
+	if plan.ConfigErr != nil && !plan.Input.IsJSON {
+		err = plan.ConfigErr
+	}
+	if err != nil {
+		return &loaded.ReadError{Name: plan.Input.Name, Err: err}
+	}
+	return nil
+}
+
+func (r *Review) writeDocument(w io.Writer, plan *loaded.Plan) error {
+	if plan.Mask.Reveals() {
+		return showjson.Write(w, plan.Plan, plan.Config)
+	}
+	hid, err := showjson.WriteMasked(w, plan.Plan, plan.Config, plan.Mask)
+	r.HidValues = r.HidValues || hid
+	return err
+}
+
+// addFindings runs the default rules. What keeps them from running goes into the report, and does not stop it.
+func addFindings(r *report.Report, plan *loaded.Plan, isFiltered bool) {
+	result, err := check.Run([]*loaded.Plan{plan}, &check.Settings{Rules: rules.All()})
+	if err != nil {
+		r.Skipped = []check.Skipped{{Rule: "the rules", Reason: `an internal error, of which "planinspect check" tells more`}}
+		return
+	}
+	r.Findings, r.Skipped = result.Findings, result.Skipped
+	if !isFiltered {
+		return
+	}
+	shown := map[string]bool{}
+	for _, resource := range r.Listed() {
+		shown[resource.Address] = true
+	}
+	r.Findings = slices.DeleteFunc(r.Findings, func(finding check.Finding) bool {
+		isShown := slices.ContainsFunc(finding.Instances, func(address string) bool { return shown[address] })
+		return len(finding.Instances) > 0 && !isShown
+	})
+	r.FindingsFilteredOut = len(result.Findings) - len(r.Findings)
+}
+
+// causesOf returns a function that explains a change. A failure shows in the chain, and does not stop the report.
+func causesOf(plan *loaded.Plan, differ *diff.Differ) func(*diff.Resource) []why.Step {
+	const mostSteps = 20 // a page has a chain for every change; the why command gives one in full
+	explainer := why.New(plan)
+	explainer.MaxSteps = mostSteps
+	return func(r *diff.Resource) (steps []why.Step) {
+		change := differ.ChangeOf(r)
+		if change == nil {
+			return nil
+		}
+		err := diag.Catch(func() error {
+			steps = explainer.Causes(change)
+			return nil
+		})
+		if err != nil {
+			return []why.Step{{Text: `an internal error, of which "planinspect why" tells more, kept this from being explained`}}
+		}
+		return steps
+	}
+}
+
+// sourceOf returns a function that finds the masked block of a resource.
+func sourceOf(plan *loaded.Plan, differ *diff.Differ) func(*diff.Resource) report.Excerpt {
+	source := plan.Source()
+	return func(r *diff.Resource) report.Excerpt {
+		change := differ.ChangeOf(r)
+		if change == nil || plan.Config == nil || !plan.Config.HasSource {
+			return report.Excerpt{}
+		}
+		_, block := plan.Config.Resource(change.Address)
+		if block == nil {
+			return report.Excerpt{}
+		}
+		place := block.Whole
+		return report.Excerpt{File: plan.Mask.Text(place.Filename), Line: place.Start.Line, Lines: source.Lines(place)}
+	}
+}

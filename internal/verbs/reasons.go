@@ -1,0 +1,98 @@
+package verbs
+
+import (
+	"strings"
+
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// Reason is why a plan chose an action, spelled as in `show -json`.
+type Reason string
+
+// The reasons that code must tell apart.
+const (
+	Tainted      Reason = "replace_because_tainted"
+	Requested    Reason = "replace_by_request"
+	Triggered    Reason = "replace_by_triggers"
+	CannotUpdate Reason = "replace_because_cannot_update"
+	NoConfig     Reason = "delete_because_no_resource_config"
+	NoModule     Reason = "delete_because_no_module"
+
+	wrongRepetition Reason = "delete_because_wrong_repetition"
+)
+
+// A reason is told by its predicate, or else by a remark. In a remark, words in braces stand for parts of the address.
+var reasons = map[Reason]struct {
+	predicate    Predicate
+	gist, remark string
+}{
+	"":           {},
+	CannotUpdate: {},
+	Tainted: {
+		predicate: Predicate{"is tainted, so must be replaced", "are tainted, so must be replaced"}, gist: "tainted",
+	},
+	Requested: {predicate: Predicate{One: "will be replaced, as requested"}, gist: "as requested"},
+	Triggered: {
+		predicate: Predicate{One: "will be replaced due to changes in replace_triggered_by"}, gist: "replace_triggered_by",
+	},
+	NoConfig:        {remark: "because {resource} is not in configuration"},
+	NoModule:        {remark: "because {module} is not in configuration"},
+	wrongRepetition: {remark: "because resource {repetition}"},
+
+	"delete_because_count_index":      {remark: "because index {key} is out of range for count"},
+	"delete_because_each_key":         {remark: "because key {key} is not in for_each map"},
+	"delete_because_no_move_target":   {remark: "because it was moved to {address}, which is not in configuration"},
+	"delete_because_enabled_false":    {remark: "because enabled is false"},
+	"read_because_config_unknown":     {remark: "config refers to values not yet known"},
+	"read_because_dependency_pending": {remark: "depends on a resource or a module with changes pending"},
+	"read_because_check_nested":       {remark: "config will be reloaded to verify a check block"},
+}
+
+var wrongRepetitions = map[planfile.KeyKind]string{
+	planfile.NoKey:     "uses count or for_each",
+	planfile.IntKey:    "does not use count",
+	planfile.StringKey: "does not use for_each",
+}
+
+// Predicate returns the wording of a change whose heading gives the reason, and whether there is one.
+func (r Reason) Predicate() (Predicate, bool) {
+	predicate := reasons[r].predicate
+	return predicate, predicate.One != ""
+}
+
+// Gist is the reason for a replacement in a word or two. It may be empty.
+func (r Reason) Gist() string { return reasons[r].gist }
+
+// Because says why the plan chose an action, where its heading does not. It may be empty.
+// The address is that of the change, as it may be shown.
+func Because(change *planfile.ResourceChange, address planfile.Address) string {
+	reason, known := reasons[Reason(change.Reason)]
+	switch {
+	case !known:
+		return strings.ReplaceAll(change.Reason, "_", " ")
+	case reason.remark == "" && change.DeposedKey != "":
+		return "left over from a partially-failed replacement of this instance"
+	case Reason(change.Reason) == NoConfig && change.Action == planfile.Forget:
+		return "destroy = false is set in the configuration"
+	}
+	before, rest, hasPart := strings.Cut(reason.remark, "{")
+	if !hasPart {
+		return reason.remark
+	}
+	part, after, _ := strings.Cut(rest, "}")
+	return before + partOf(address, part) + after
+}
+
+func partOf(address planfile.Address, part string) string {
+	switch part {
+	case "resource":
+		return address.Type + "." + address.Name
+	case "module":
+		return address.Module
+	case "key":
+		return address.Key.String()
+	case "repetition":
+		return wrongRepetitions[address.Key.Kind]
+	}
+	return address.String()
+}
