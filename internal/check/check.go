@@ -12,10 +12,15 @@ import (
 	"github.com/planinspect/planinspect/internal/parallel"
 )
 
-// Rule is one kind of mistake.
+// Rule is one kind of mistake to fix, or of risk to confirm, or both.
 type Rule struct {
-	Name     string
+	Name string
+	// Severity is that of the rule's findings. A rule that is only a risk has none, unless the user gives it one.
 	Severity Severity
+	// IsRisk lists the rule's hits among the risks, each message by itself and in the order of their ranks.
+	IsRisk bool
+	// Judges, if set, reports whether a risk rule knows a resource type.
+	Judges func(resourceType string) bool
 	// Summary is a headline, and Help says what follows and what to do.
 	Summary, Help string
 	// Guards is whether the rule protects the infrastructure rather than judges code,
@@ -55,17 +60,21 @@ func Run(plans []*loaded.Plan, settings *Settings) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{
-		Findings: []Finding{}, Skipped: []Skipped{}, Waived: []Waiver{}, Plans: len(plans), Rules: settings.Rules,
+		Findings: []Finding{}, Risks: []Finding{}, Skipped: []Skipped{}, Waived: []Waiver{},
+		Unjudged: Unjudged{}, Plans: len(plans), Rules: settings.Rules,
 	}
 	waived := map[*Selector]int{}
 	for _, o := range outcomes {
 		result.Findings = append(result.Findings, o.findings...)
+		result.Risks = append(result.Risks, o.risks...)
 		result.Skipped = append(result.Skipped, o.skipped...)
+		result.Unjudged.Add(o.unjudged)
 		for exception, count := range o.waived {
 			waived[exception] += count
 		}
 	}
 	slices.SortStableFunc(result.Findings, ByUrgency)
+	slices.SortStableFunc(result.Risks, ByRank)
 	for _, exception := range slices.Concat(settings.allow.all, settings.ignore.all) {
 		if !exception.hasExpired(settings.Now) {
 			result.Waived = append(result.Waived, Waiver{exception.String(), exception.Reason, exception.Expires, waived[exception]})

@@ -18,10 +18,10 @@ import (
 // collect turns the hits that no exception covers into one finding for each place.
 func (p *Pass) collect(rule Rule) {
 	type key struct {
-		place    hcl.Range
-		call     *config.Block
-		resource planfile.Address
-		subject  string
+		place            hcl.Range
+		call             *config.Block
+		resource         planfile.Address
+		subject, message string
 	}
 	var groups [][]Hit
 	index := map[key]int{}
@@ -33,6 +33,9 @@ func (p *Pass) collect(rule Rule) {
 		k := key{place: h.Place, call: usersCall(h.Module)}
 		if h.Place.Filename == "" {
 			k.resource, k.subject = declaration(h.Address), h.Subject
+		}
+		if rule.IsRisk && rule.Hazard == "" {
+			k.message = h.Message
 		}
 		if _, seen := index[k]; !seen {
 			index[k] = len(groups)
@@ -47,7 +50,12 @@ func (p *Pass) collect(rule Rule) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	p.findings = append(p.findings, findings...)
+	if rule.IsRisk {
+		p.risks = append(p.risks, findings...)
+	}
+	if rule.Severity != "" {
+		p.findings = append(p.findings, findings...)
+	}
 }
 
 // declaration returns an address without any of its keys.
@@ -60,7 +68,10 @@ const MaxVariants = 5
 
 func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 	first := hits[0]
-	f := Finding{Rule: rule.Name, Severity: rule.Severity, Hazard: rule.Hazard, Plan: p.Title(), Fix: first.Fix}
+	f := Finding{
+		Rule: rule.Name, Severity: rule.Severity, Hazard: rule.Hazard, IsRisk: rule.IsRisk, Rank: first.Rank,
+		Plan: p.Title(), Fix: first.Fix,
+	}
 	if rule.Advise != nil {
 		f.Fix = rule.Advise(p, hits)
 	}
@@ -72,10 +83,10 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 
 	place := first.Place
 	if call := usersCall(first.Module); call != nil {
-		if place.Filename != "" {
+		if place.Filename != "" && !rule.IsRisk {
 			f.Details = append(f.Details, "it is written at "+p.Position(place))
 		}
-		if !rule.Guards {
+		if !rule.Guards && !rule.IsRisk {
 			f.Severity = Note
 			f.Details = append(f.Details, "this is in a downloaded module, so the fix is for its authors")
 		}

@@ -22,8 +22,9 @@ func (s Severity) rank() int { return slices.Index([]Severity{Note, Warning, Err
 
 // Finding is what one rule says about one place. Its text is masked, but not escaped for any format.
 type Finding struct {
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
+	Rule string `json:"rule"`
+	// Severity is empty for a risk that the user has given none.
+	Severity Severity `json:"severity,omitempty"`
 	// Message is one line that stands alone: it names the instances.
 	Message string `json:"message"`
 	// Plan is the plan's title.
@@ -43,7 +44,9 @@ type Finding struct {
 
 	// Location is File in the repository. If there is no File, it is the plan itself.
 	Location Location `json:"-"`
-	// Hazard is the rule's.
+	Rank     Rank     `json:"-"`
+	// IsRisk and Hazard are the rule's.
+	IsRisk bool   `json:"-"`
 	Hazard string `json:"-"`
 	// Unnamed are the instances that Message only counts, if the rule wants each one listed.
 	Unnamed []string `json:"-"`
@@ -80,6 +83,9 @@ type Waiver struct {
 type Result struct {
 	// Findings are in the order of ByUrgency.
 	Findings []Finding `json:"findings"`
+	// Risks are in the order of ByRank. One that has a severity is among the findings too.
+	Risks    []Finding `json:"risks"`
+	Unjudged Unjudged  `json:"unjudged_types"`
 	Skipped  []Skipped `json:"skipped"`
 	Waived   []Waiver  `json:"waived"`
 	Plans    int       `json:"plans"`

@@ -32,13 +32,16 @@ type Pass struct {
 	// downloaded has the module of each file that the user cannot edit.
 	downloaded func() map[string]*config.Module
 	hits       []Hit // of the rule that is running
+	// shared maps each *Shared[T] to its T.
+	shared map[any]any
 	outcome
 }
 
 type outcome struct {
-	findings []Finding
-	skipped  []Skipped
-	waived   map[*Selector]int
+	findings, risks []Finding
+	unjudged        Unjudged
+	skipped         []Skipped
+	waived          map[*Selector]int
 }
 
 // Hit is what a rule says about one instance.
@@ -52,12 +55,14 @@ type Hit struct {
 	Place        hcl.Range
 	Message, Fix string
 	Details      []string
+	// Rank matters only to a risk.
+	Rank Rank
 }
 
 func newPass(plan *loaded.Plan, settings *Settings) *Pass {
 	p := &Pass{
 		Plan: plan, Settings: settings, Differ: &diff.Differ{Plan: plan.Plan, Mask: plan.Mask},
-		source: plan.Source(), outcome: outcome{waived: map[*Selector]int{}},
+		source: plan.Source(), shared: map[any]any{}, outcome: outcome{waived: map[*Selector]int{}},
 	}
 	p.downloaded = sync.OnceValue(p.findDownloadedFiles)
 	if plan.Config != nil {
@@ -75,6 +80,7 @@ func (p *Pass) runRules() outcome {
 		}
 		p.collect(rule)
 	}
+	p.countUnjudged()
 	return p.outcome
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,14 +29,18 @@ type Settings struct {
 	Now time.Time
 
 	deny, allow, ignore selectors
+	failingRisks        []string
 }
 
 // LockFile is the content of a .terraform.lock.hcl.
 type LockFile []planfile.ProviderLock
 
 func (s *Settings) severityOf(rule Rule) Severity {
-	if rule.Mandatory != "" {
+	switch {
+	case rule.Mandatory != "":
 		return rule.Severity
+	case slices.Contains(s.failingRisks, rule.Name):
+		return Error
 	}
 	return cmp.Or(s.Severities[rule.Name], rule.Severity)
 }

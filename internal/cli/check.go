@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,11 +12,11 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
-	"github.com/planinspect/planinspect/internal/check/rules"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/locate"
 	"github.com/planinspect/planinspect/internal/report"
+	"github.com/planinspect/planinspect/internal/review"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -25,10 +26,10 @@ type checkFlags struct {
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	f := checkFlags{Settings: check.Settings{Rules: rules.All()}}
+	f := checkFlags{Settings: check.Settings{Rules: review.Rules()}}
 	ruleList := "\n\nRules:"
 	for _, rule := range f.Rules {
-		ruleList += fmt.Sprintf("\n  %-22s %-8s %s", rule.Name, rule.Severity, rule.Summary)
+		ruleList += fmt.Sprintf("\n  %-22s %-8s %s", rule.Name, cmp.Or(rule.Severity, "risk"), rule.Summary)
 	}
 	command := &cobra.Command{
 		Use: "check PLAN...", Short: "Find the mistakes that a plan does not point out, and enforce gates",

@@ -149,6 +149,20 @@ func (r *Resource) Tree() *Node {
 	return &root
 }
 
+// Sides returns the attributes before and after a change, without comparing them.
+func (d *Differ) Sides(change *planfile.ResourceChange) (old, now Value) {
+	old = d.Attributes(change.Address, change.Provider, change.Before)
+	if change.Action == planfile.NoOp {
+		return old, old
+	}
+	return old, d.Attributes(change.Address, change.Provider, change.After)
+}
+
+// Attributes returns one value of a resource instance, such as that in a state.
+func (d *Differ) Attributes(address planfile.Address, provider planfile.Provider, stored value.Lazy) Value {
+	return Masked(*opened(d.Mask.Resource(address, provider, stored.Get())))
+}
+
 // Identity compares the object's identity. It gives no node if that stays the same.
 func (r *Resource) Identity() []Node {
 	mask := r.differ.Mask

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"strconv"
 
 	"github.com/planinspect/planinspect/planfile/value"
@@ -58,6 +59,21 @@ func (v Value) Text() string {
 	}
 	return v.get().Reveal()
 }
+
+// Members gives the members of a mapping by name, or the elements of a sequence with no name. A secret has none.
+func (v Value) Members() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		members := v.get().Members()
+		for i := 0; i < len(members) && !v.hidden; i++ {
+			if !yield(members[i].Name, Value{&members[i].Value, members[i].Value.IsSensitive()}) {
+				return
+			}
+		}
+	}
+}
+
+// IsKnown reports whether the value holds no unknown at any depth.
+func (v Value) IsKnown() bool { return v.get().IsKnown() }
 
 // Get returns the named member.
 func (v Value) Get(name string) Value {

@@ -20,6 +20,7 @@ func writeFindings(w io.Writer, result *check.Result, options Options) error {
 	for _, f := range result.Findings {
 		t.finding(f, result.Plans > 1)
 	}
+	t.riskList(result)
 	for _, waiver := range result.Waived {
 		if waiver.Count > 0 {
 			t.say("", waiverText(waiver))
@@ -93,7 +94,11 @@ func findingTotals(r *check.Result) string {
 			counts = append(counts, diff.Count(n, string(severity)))
 		}
 	}
-	text := cmp.Or(strings.Join(counts, ", "), "No findings") + " in " + diff.Count(r.Plans, "plan")
+	text := cmp.Or(strings.Join(counts, ", "), "No findings")
+	if len(r.Risks) > 0 {
+		text += " and " + diff.Count(len(r.Risks), "risk")
+	}
+	text += " in " + diff.Count(r.Plans, "plan")
 
 	waived := 0
 	for _, waiver := range r.Waived {

@@ -60,10 +60,10 @@ func appendFold(parts []part, count int, noun string) []part {
 }
 
 func labelOf(step value.Step) string {
-	switch {
-	case step.Kind == value.Key:
+	switch step.Kind {
+	case value.Key:
 		return strconv.Quote(step.Name)
-	case step.Kind == value.Index:
+	case value.Index:
 		return ""
 	}
 	return value.QuoteName(step.Name)

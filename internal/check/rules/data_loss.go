@@ -12,7 +12,7 @@ var dataLoss = check.Rule{
 	Name: "data-loss", Severity: check.Warning,
 	Summary: "Something that holds data is destroyed, or loses its deletion protection",
 	Help:    "The data cannot be planned back. Back it up first, or keep the object with a moved or removed block.",
-	Guards:  true, Hazard: "data loss", ListsInstances: true,
+	IsRisk:  true, Guards: true, Hazard: "data loss", ListsInstances: true,
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
 			mayLose := change.Action == planfile.Update || change.Action.Includes(planfile.Delete)
@@ -37,6 +37,7 @@ var dataLoss = check.Rule{
 func destruction(p *check.Pass, change *planfile.ResourceChange, holder string) check.Hit {
 	h := p.About(change.Address, "this "+holder+" will be destroyed, and what it holds with it",
 		"back it up first; to keep it, use a moved block, or a removed block with destroy = false")
+	h.Rank = check.Critical
 	if change.Action.IsReplace() {
 		h.Message = "this " + holder + " will be replaced, which destroys what it holds"
 		h.Fix = "back it up first, or undo what forces the replacement; \"planinspect why\" traces that"
