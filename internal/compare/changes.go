@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/loaded"
@@ -15,43 +17,58 @@ func (c *comparison) content() error {
 		return err
 	}
 	a, b := changesByName(c.a), changesByName(c.b)
-	for _, name := range sortedKeys(a, b) {
-		if c.change(name, a[name], b[name]) && sources != nil {
-			sources.resource(name, a[name], b[name])
+	for _, key := range sortedKeys(a, b) {
+		either := cmp.Or(a[key], b[key])
+		name := c.address(either.Address) + either.suffix
+		changeA, changeB := a[key].ResourceChange, b[key].ResourceChange
+		if c.change(name, changeA, changeB) && sources != nil && either.suffix != driftSuffix {
+			sources.resource(name, changeA, changeB)
 		}
 	}
 	c.outputs(sources)
-	c.invocations()
-	if sources != nil {
-		if sources.providers(); sources.inA.gaveUp || sources.inB.gaveUp {
-			c.differ("expression", "", "the configuration is too tangled to compare, so the plans cannot be called the same")
-		}
+	c.invocations(sources)
+	if sources == nil {
+		return nil
+	}
+	sources.providers()
+	sources.encryption()
+	if sources.inA.gaveUp || sources.inB.gaveUp {
+		c.differ("expression", "", "the configuration is too tangled to compare, so the plans cannot be called the same")
 	}
 	return nil
 }
 
-func changesByName(plan *loaded.Plan) map[string]*planfile.ResourceChange {
-	found := map[string]*planfile.ResourceChange{}
+// listedChange is a change with what tells it from others at its address.
+type listedChange struct {
+	*planfile.ResourceChange
+	suffix string
+}
+
+const driftSuffix = " (changed outside)"
+
+func changesByName(plan *loaded.Plan) map[string]listedChange {
+	found := map[string]listedChange{}
 	add := func(changes []*planfile.ResourceChange, suffix string) {
 		for _, change := range changes {
-			name := change.Address.String()
+			listed := listedChange{change, suffix}
 			if change.DeposedKey != "" {
-				name += " (deposed object " + change.DeposedKey + ")"
+				listed.suffix = " (deposed object " + change.DeposedKey + ")" + suffix
 			}
 			if change.IsChange() {
-				found[name+suffix] = change
+				found[change.Address.String()+listed.suffix] = listed
 			}
 		}
 	}
 	add(plan.Changes, "")
 	add(plan.Deferred, " (deferred)")
 	if plan.Mode == planfile.RefreshOnlyMode { // recording drift is all that such a plan does
-		add(plan.Drift, " (changed outside)")
+		add(plan.Drift, driftSuffix)
 	}
 	return found
 }
 
-func describe(change *planfile.ResourceChange) string {
+// describe words what happens to an object, with addresses as show gives them.
+func describe(change *planfile.ResourceChange, show func(planfile.Address) string) string {
 	if change == nil {
 		return "no change"
 	}
@@ -60,7 +77,7 @@ func describe(change *planfile.ResourceChange) string {
 		parts = append(parts, strings.Join(change.Action.Steps(), " then "))
 	}
 	if change.MovedFrom != nil {
-		parts = append(parts, "move from "+change.MovedFrom.String())
+		parts = append(parts, "move from "+show(*change.MovedFrom))
 	}
 	if change.Import != nil {
 		parts = append(parts, "import")
@@ -70,14 +87,11 @@ func describe(change *planfile.ResourceChange) string {
 
 // change reports whether both plans do the same kind of thing to the object.
 func (c *comparison) change(name string, a, b *planfile.ResourceChange) (sameAction bool) {
-	if describe(a) != describe(b) {
-		c.differ("action", name, versus("action", describe(a), describe(b)))
+	if describe(a, planfile.Address.String) != describe(b, planfile.Address.String) {
+		c.differ("action", name, versus("action", describe(a, c.address), describe(b, c.address)))
 		return false
 	}
-	providerA, providerB := withoutHost(a.Provider.Source)+"."+a.Provider.Alias, withoutHost(b.Provider.Source)+"."+b.Provider.Alias
-	if providerA != providerB && c.a.Since("0.13") && c.b.Since("0.13") {
-		c.differ("provider", name, versus("provider", strings.TrimSuffix(providerA, "."), strings.TrimSuffix(providerB, ".")))
-	}
+	c.provider(name, a.Provider, b.Provider)
 	if a.Import != nil && (a.Import.ID != b.Import.ID || !sameValue(a.Import.Identity, b.Import.Identity)) {
 		c.differ("import", name, "another object is imported")
 	}
@@ -88,7 +102,22 @@ func (c *comparison) change(name string, a, b *planfile.ResourceChange) (sameAct
 	return true
 }
 
-func (c *comparison) sides(name string, a, b planfile.Change, mark func(*loaded.Plan, value.Value) value.Value) {
+func (c *comparison) provider(name string, a, b planfile.Provider) {
+	if providerName(a, inClear) != providerName(b, inClear) && c.a.Since("0.13") && c.b.Since("0.13") {
+		c.differ("provider", name, versus("provider", providerName(a, c.keyed), providerName(b, c.keyed)))
+	}
+}
+
+// providerName leaves out what tells the producers apart. Only a saved plan says which module configures a provider.
+func providerName(provider planfile.Provider, show func(alias string) string) string {
+	name := strings.TrimSuffix(withoutRegistry(provider.Source)+"."+show(provider.Alias), ".")
+	if provider.Module != "" {
+		name += " of " + provider.Module
+	}
+	return name
+}
+
+func (c *comparison) sides(name string, a, b planfile.Change, mark marker) {
 	var detail []Node
 	for _, side := range []struct {
 		name string
@@ -103,50 +132,35 @@ func (c *comparison) sides(name string, a, b planfile.Change, mark func(*loaded.
 	}
 }
 
+// outputs compares the root module's. The sources may be nil.
 func (c *comparison) outputs(sources *sources) {
-	byName := func(plan *loaded.Plan) map[string]planfile.Change {
-		found := map[string]planfile.Change{}
-		for _, output := range plan.Outputs {
-			change := output.Change
-			if !c.a.RecordsOutputChanges() || !c.b.RecordsOutputChanges() {
-				change = planfile.Change{After: change.After}
-			}
-			if c.a.Input.IsJSON && (!c.a.Since("1.3") || !c.b.Since("1.3")) && !change.After.Get().IsKnown() {
-				change.After = value.Ready(value.NewUnknown(nil)) // that is all that older JSON says of a partly known output
-			}
-			found[output.Name] = change
+	inA, inB := c.outputsByName(c.a), c.outputsByName(c.b)
+	for _, name := range sortedKeys(inA, inB) {
+		a, b := inA[name], inB[name]
+		mark := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Output(name, v) }
+		c.sides("output."+name, a.Change, b.Change, mark)
+		if a.Name == b.Name && a.Sensitive != b.Sensitive { // the apply prints it, or does not
+			message := versus("sensitive", strconv.FormatBool(a.Sensitive), strconv.FormatBool(b.Sensitive))
+			c.differ("values", "output."+name, message)
 		}
-		return found
-	}
-	a, b := byName(c.a), byName(c.b)
-	for _, name := range sortedKeys(a, b) {
-		c.sides("output."+name, a[name], b[name], func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Output(name, v) })
-		if afterA, afterB := a[name].After.Get(), b[name].After.Get(); sources != nil && !afterA.IsKnown() && sameValue(afterA, afterB) {
-			sources.output(name)
+		if planned := a.After.Get(); sources != nil && sameValue(planned, b.After.Get()) {
+			sources.output(name, planned)
 		}
 	}
 }
 
-func (c *comparison) invocations() {
-	byName := func(plan *loaded.Plan) map[string][]planfile.Invocation {
-		found := map[string][]planfile.Invocation{}
-		for _, call := range plan.Invocations {
-			name := call.Address
-			if call.Trigger != nil {
-				name += " (on " + call.Trigger.Event + " of " + call.Trigger.Resource + ")"
-			}
-			found[name] = append(found[name], call)
+// outputsByName leaves out what either plan does not record.
+func (c *comparison) outputsByName(plan *loaded.Plan) map[string]planfile.OutputChange {
+	found := map[string]planfile.OutputChange{}
+	for _, listed := range plan.Outputs {
+		output := *listed
+		if !c.a.RecordsOutputChanges() || !c.b.RecordsOutputChanges() {
+			output.Change = planfile.Change{After: output.After}
 		}
-		return found
-	}
-	a, b := byName(c.a), byName(c.b)
-	for _, name := range sortedKeys(a, b) {
-		if len(a[name]) != len(b[name]) {
-			c.differ("invocation", name, versus("invoked", count(len(a[name]), "time"), count(len(b[name]), "time")))
-		} else if callA, callB := a[name][0], b[name][0]; !sameValue(callA.Config.Get(), callB.Config.Get()) {
-			copies := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Value(v) }
-			detail := c.nodes("config", c.masks[0].Mask.Invocation(callA), c.masks[1].Mask.Invocation(callB), copies)
-			c.differ("invocation", name, "the action's settings differ", detail...)
+		if c.a.Input.IsJSON && (!c.a.Since("1.3") || !c.b.Since("1.3")) && !output.After.Get().IsKnown() {
+			output.After = value.Ready(value.NewUnknown(nil)) // that is all that older JSON says of a partly known output
 		}
+		found[output.Name] = output
 	}
+	return found
 }

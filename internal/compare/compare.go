@@ -1,4 +1,13 @@
 // Package compare answers whether two plans would do the same thing.
+//
+// What the plans hold is compared as values. What they do not hold is compared by its meaning in the configuration:
+// unknown and write-only arguments, provisioners and provider settings. Take
+//
+//	command = "join ${aws_instance.new.id} ${aws_eip.old.public_ip} ${file(var.key)}"
+//
+// Its meaning is a digest of the template, the name aws_instance.new.id, the address that the unchanged aws_eip.old
+// holds, and the call with the value of var.key. Another digest is a difference. The same digest still leaves a
+// doubt, the content of the file, which is listed as not compared.
 package compare
 
 import (
@@ -32,8 +41,11 @@ type Result struct {
 	Differences []Difference `json:"differences"`
 	// Context differs without changing what the plans do.
 	Context []Difference `json:"context"`
-	// NotCompared says what one of the inputs does not record.
+	// NotCompared says what could be neither shown equal nor told apart.
 	NotCompared []string `json:"not_compared"`
+
+	// doubted is by place.
+	doubted map[string]doubts
 }
 
 type comparison struct {
@@ -52,7 +64,7 @@ func (r *Result) add(name string, a, b *loaded.Plan) error {
 		}
 	}
 	c := &comparison{Result: r, a: a, b: b, name: name, masks: []*loaded.Plan{a, b}}
-	if err := c.setting(); err != nil {
+	if err := c.circumstances(); err != nil {
 		return err
 	}
 	if a.Input.IsJSON != b.Input.IsJSON {
@@ -80,26 +92,6 @@ func asJSON(plan *loaded.Plan) (*loaded.Plan, error) {
 	return loaded.Open(loaded.Input{Name: plan.Input.Name, IsJSON: true}, document.Bytes(), options)
 }
 
-// text cuts out the secrets of both plans.
-func (c *comparison) text(text string) string {
-	for _, plan := range c.masks {
-		text = plan.Mask.Text(text)
-	}
-	return text
-}
-
-// marked applies the masks of both plans: what is secret in one is secret in the other.
-func (c *comparison) marked(v value.Value, mark func(*loaded.Plan, value.Value) value.Value) value.Value {
-	for _, plan := range c.masks {
-		v = mark(plan, v)
-	}
-	return v
-}
-
-func (c *comparison) nodes(name string, a, b value.Value, mark func(*loaded.Plan, value.Value) value.Value) []Node {
-	return valueDetail(name, c.marked(a, mark), c.marked(b, mark), c.masks[0].Mask)
-}
-
 func (c *comparison) difference(kind, address, message string, detail ...Node) Difference {
 	return Difference{Plan: c.name, Kind: kind, Address: c.text(address), Message: c.text(message), Detail: detail}
 }
@@ -123,10 +115,13 @@ func versus(what, a, b string) string {
 	return what + ": " + cmp.Or(a, "none") + " in A, " + cmp.Or(b, "none") + " in B"
 }
 
-// withoutHost drops the registry, which differs between the producers.
-func withoutHost(source string) string {
-	if parts := strings.Split(source, "/"); len(parts) == 3 {
-		return parts[1] + "/" + parts[2]
+// withoutRegistry drops the host that differs between the producers. Any other host is another provider.
+func withoutRegistry(source string) string {
+	for _, producer := range []planfile.Producer{planfile.Terraform, planfile.OpenTofu} {
+		host, _, _ := strings.Cut(producer.ImpliedSource(""), "/")
+		if rest, found := strings.CutPrefix(source, host+"/"); found {
+			return rest
+		}
 	}
 	return source
 }

@@ -4,94 +4,60 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/loaded"
-	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// meanings reduces expressions to text that is the same if they mean the same. Layout and comments fall away,
-// and variables, locals and module outputs are replaced by what they stand for. The text is never printed.
+// meaning stands for an expression in all of its instances. Equal digests give equal values, but for the doubts.
+// It is never printed.
+type meaning struct {
+	digest [sha256.Size]byte
+	doubts doubts
+}
+
+// combine gives the meaning of an operation on some parts.
+func combine(operation string, parts ...meaning) (m meaning) {
+	text := fmt.Appendf(nil, "%q", operation)
+	for _, part := range parts {
+		text = append(text, part.digest[:]...)
+		m.doubts |= part.doubts
+	}
+	m.digest = sha256.Sum256(text)
+	return m
+}
+
+func (m meaning) doubting(more doubts) meaning {
+	m.doubts |= more
+	return m
+}
+
+func sorted(parts []meaning) []meaning {
+	slices.SortFunc(parts, func(a, b meaning) int { return slices.Compare(a.digest[:], b.digest[:]) })
+	return parts
+}
+
+// meanings works out the meanings in one plan. What can be evaluated means its value. Anything else means
+// its operation and operands, where a reference stands for all that may supply it.
 type meanings struct {
-	plan      *loaded.Plan
-	source    *secrets.Source
-	variables map[string]value.Value
-	// data holds what was read from each data source, by module key and address.
-	data  map[string][]*planfile.Instance
-	known map[meaningKey]string
-	// withoutData is set for provider settings, where a data source often gives a fresh token for every plan.
-	withoutData bool
-	depth       int
-	gaveUp      bool
+	*side
+	ignoring ignoring
+	known    map[meaningKey]meaning
+	values   map[meaningKey]value.Value
+	depth    int
 }
 
 type meaningKey struct {
-	module      *config.Module
-	expr        *config.Expr
-	path        string
-	withoutData bool
-}
-
-func newMeanings(plan *loaded.Plan) (*meanings, error) {
-	state, err := plan.State()
-	if err != nil {
-		return nil, &loaded.ReadError{Name: plan.Input.Name, Err: err}
-	}
-	m := &meanings{plan: plan, source: plan.Source(), variables: rootVariables(plan), data: map[string][]*planfile.Instance{}, known: map[meaningKey]string{}}
-	for _, instance := range state.Sorted() {
-		if address := instance.Address; address.Mode == planfile.DataResource {
-			key := address.ModuleKey() + " data." + address.Type + "." + address.Name
-			m.data[key] = append(m.data[key], instance)
-		}
-	}
-	return m, nil
-}
-
-// digest keeps the text short, however often a local is used.
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
-}
-
-func blocksMaking(block *config.Block, name string) []*config.Block {
-	if block == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(block.Blocks), func(nested *config.Block) bool { return nested.Makes() != name })
-}
-
-func (m *meanings) setting(at scope, name string) string {
-	m.withoutData = true
-	defer func() { m.withoutData = false }()
-	return m.argument(at, name, nil)
-}
-
-// argument returns the meaning of an attribute, or of the nested blocks of that name.
-func (m *meanings) argument(at scope, name string, path value.Path) string {
-	if expr := at.block.Attr(name); expr != nil {
-		return m.expr(at, expr, path)
-	}
-	var parts []string
-	for _, nested := range blocksMaking(at.block, name) {
-		parts = append(parts, m.block(at, nested))
-	}
-	return strings.Join(parts, " ")
-}
-
-func (m *meanings) block(at scope, block *config.Block) string {
-	parts := slices.Concat([]string{block.Type}, block.Labels)
-	for _, name := range block.AttrNames() {
-		parts = append(parts, name, m.expr(at, block.Attrs[name], nil))
-	}
-	for _, nested := range block.Blocks {
-		parts = append(parts, m.block(at, nested))
-	}
-	return digest(parts...)
+	module *config.Module
+	// A key has a node, or else the block of a resource.
+	node  hclsyntax.Expression
+	block *config.Block
+	path  string
 }
 
 // The most references that are followed from one another, and the most expressions that are looked at.
@@ -100,164 +66,244 @@ const (
 	maxMeanings = 500_000
 )
 
-// expr returns the meaning of the part of an expression's value at path.
-func (m *meanings) expr(at scope, expr *config.Expr, path value.Path) string {
-	key := meaningKey{at.module, expr, path.String(), m.withoutData}
-	if meaning, known := m.known[key]; known || expr == nil {
-		return meaning
+// once remembers a meaning, and ends cycles and chains that are too long.
+func (m *meanings) once(key meaningKey, compute func() meaning) meaning {
+	if known, found := m.known[key]; found {
+		return known
 	}
-	if m.gaveUp = m.gaveUp || m.depth > maxChain || len(m.known) > maxMeanings; m.gaveUp {
-		return ""
+	m.gaveUp = m.gaveUp || m.depth > maxChain || len(m.known) > maxMeanings
+	if m.gaveUp {
+		return meaning{}
 	}
-	m.known[key] = "cycle"
+	m.known[key] = combine("cycle")
 	m.depth++
-	defer func() { m.depth-- }()
-	if expr.Syntax != nil {
-		m.known[key] = m.syntax(at, expr.Syntax, path)
-		return m.known[key]
-	}
-	var parts []string
-	for _, traversal := range expr.RecordedTraversals() {
-		parts = append(parts, m.reference(at, traversal, nil))
-	}
-	slices.Sort(parts)
-	if constant, ok := expr.Constant(); ok {
-		parts = append(parts, constantAt(constant, path))
-	}
-	m.known[key] = strings.Join(parts, " ")
-	if len(parts) > 1 {
-		m.known[key] = digest(parts...)
-	}
+	m.known[key] = compute()
+	m.depth--
 	return m.known[key]
 }
 
-func constantAt(v value.Value, path value.Path) string {
-	if part, found := v.At(path); found {
-		return digest(canonical(part))
+// expr returns the meaning of the part of an expression's value at path. A missing expression is null.
+func (m *meanings) expr(scope config.Scope, expr *config.Expr, path value.Path) meaning {
+	if expr == nil {
+		return m.constant(value.Value{})
 	}
-	return digest(canonical(v), path.String())
+	node := m.evaluator.Syntax(expr)
+	return m.once(meaningKey{module: scope.Module, node: node, path: path.String()}, func() meaning {
+		return m.syntax(m.evaluator.Anywhere(scope), node, path)
+	})
 }
 
-func (m *meanings) syntax(at scope, node hclsyntax.Expression, path value.Path) string {
+func (m *meanings) constant(v value.Value) meaning {
+	if !m.plan.Config.HasSource { // JSON has the variables as they were supplied, and not their types
+		v = asText(v)
+	}
+	text := v.AppendJSON([]byte("constant "))
+	v.Walk(func(path value.Path, part value.Value) bool {
+		if part.Kind() == value.Set { // a loop over a set has other keys than one over a list
+			text = fmt.Append(text, " set ", path)
+		}
+		return true
+	})
+	return combine(string(text))
+}
+
+// evaluate returns the value of a node in any instance and any round.
+func (m *meanings) evaluate(scope eval.Scope, node hclsyntax.Expression) value.Value {
+	if m.ignoring != nothing && !eval.IsConstant(node) { // the value could hold what is to be ignored
+		return value.NewUnknown(nil)
+	}
+	key := meaningKey{module: scope.Module.Config, node: node}
+	v, found := m.values[key]
+	if !found {
+		v = config.FromCty(scope.Value(node))
+		m.values[key] = v
+	}
+	return v
+}
+
+// partAt narrows a value for as far as the path leads into it.
+func partAt(v value.Value, path value.Path) (value.Value, value.Path) {
+	for ; len(path) > 0 && path[0] != config.Every; path = path[1:] {
+		part, found := v.At(path[:1])
+		if path[0] == config.Keys && v.Kind().IsMapping() {
+			return v.Rewrite(func(value.Step, value.Value) value.Value { return value.NewBool(true) }), path
+		}
+		if !found {
+			return v, path
+		}
+		v = part
+	}
+	if len(path) > 1 {
+		v = v.Rewrite(func(_ value.Step, member value.Value) value.Value {
+			part, _ := partAt(member, path[1:])
+			return part
+		})
+	}
+	return v, path
+}
+
+// within is the meaning of the part at a path of something that could not be narrowed.
+func within(whole meaning, path value.Path) meaning {
+	if len(path) == 0 {
+		return whole
+	}
+	return combine("part "+pathText(path), whole)
+}
+
+// pathText spells .a and ["a"] alike.
+func pathText(path value.Path) string {
+	var steps []string
+	for _, step := range path {
+		steps = append(steps, config.StepText(step))
+	}
+	return fmt.Sprintf("%q", steps)
+}
+
+func (m *meanings) syntax(scope eval.Scope, node hclsyntax.Expression, path value.Path) meaning {
+	if object, ok := node.(*hclsyntax.ObjectConsExpr); !ok || !m.hasComputedKeys(object) {
+		term := eval.Term{Scope: scope, Expr: node, Path: path}.Narrow()
+		if term.Expr != node {
+			return m.syntax(scope, term.Expr, term.Path)
+		}
+	}
+	if part, rest := partAt(m.evaluate(scope, node), path); part.IsKnown() {
+		return within(m.constant(part), rest)
+	}
 	switch node := node.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		return m.reference(at, node.Traversal, path)
+		return m.reference(scope.Names().ResolveTraversal(node.Traversal, path))
+	case *hclsyntax.AnonSymbolExpr:
+		return m.reference(scope.Names().Resolve(config.SplatItem, path))
 	case *hclsyntax.RelativeTraversalExpr:
-		return m.syntax(at, node.Source, slices.Concat(config.PathOf(node.Traversal), path))
-	case *hclsyntax.ParenthesesExpr:
-		return m.syntax(at, node.Expression, path)
-	case *hclsyntax.TemplateWrapExpr:
-		return m.syntax(at, node.Wrapped, path)
+		return m.syntax(scope, node.Source, append(config.PathOf(node.Traversal), path...))
+	case *hclsyntax.ParenthesesExpr, *hclsyntax.TemplateWrapExpr:
+		return m.syntax(scope, config.Children(node)[0], path)
+	case *hclsyntax.IndexExpr:
+		return m.index(scope, node, path)
+	case *hclsyntax.ConditionalExpr:
+		return m.conditional(scope, node, path)
 	case *hclsyntax.ObjectConsExpr:
-		for _, item := range node.Items {
-			if len(path) > 0 && path[0].Name != "" && config.KeyName(item.KeyExpr) == path[0].Name {
-				return m.syntax(at, item.ValueExpr, path[1:])
-			}
-		}
+		return m.object(scope, node, path)
+	case *hclsyntax.ForExpr:
+		return within(m.loop(scope, node), path)
+	case *hclsyntax.SplatExpr:
+		return within(m.splat(scope, node), path)
+	case *hclsyntax.FunctionCallExpr:
+		return m.call(scope, node, path)
 	}
-	if constant, ok := (&config.Expr{Syntax: node}).Constant(); ok {
-		return constantAt(constant, path)
-	}
-	return digest(append(m.operands(at, node), fmt.Sprintf("%T", node), path.String())...)
+	return within(combine(m.operation(node), m.each(scope, config.Children(node)...)...), path)
 }
 
-// operands returns the meaning of each part of a compound expression.
-func (m *meanings) operands(at scope, node hclsyntax.Expression) (parts []string) {
-	add := func(operands ...hclsyntax.Expression) {
-		for _, operand := range operands {
-			if operand != nil {
-				parts = append(parts, m.syntax(at, operand, nil))
-			}
-		}
+// hasComputedKeys reports whether an item could take the place of the one that a path selects.
+func (m *meanings) hasComputedKeys(object *hclsyntax.ObjectConsExpr) bool {
+	computed, found := m.computedKeys[object]
+	if !found {
+		computed = slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool {
+			return !eval.IsConstant(item.KeyExpr)
+		})
+		m.computedKeys[object] = computed
 	}
-	switch node := node.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		parts = []string{node.Name, fmt.Sprint(node.ExpandFinal)}
-		add(node.Args...)
-	case *hclsyntax.BinaryOpExpr:
-		parts = []string{fmt.Sprintf("%p", node.Op)} // operators are singletons, and both plans are in this process
-		add(node.LHS, node.RHS)
-	case *hclsyntax.UnaryOpExpr:
-		parts = []string{fmt.Sprintf("%p", node.Op)}
-		add(node.Val)
-	case *hclsyntax.ForExpr:
-		parts = []string{node.KeyVar, node.ValVar, fmt.Sprint(node.Group, node.KeyExpr == nil)}
-		add(node.CollExpr, node.KeyExpr, node.ValExpr, node.CondExpr)
-	case *hclsyntax.ObjectConsExpr:
-		for _, item := range node.Items {
-			parts = append(parts, digest(m.syntax(at, item.KeyExpr, nil), m.syntax(at, item.ValueExpr, nil)))
-		}
-		slices.Sort(parts)
-	case *hclsyntax.ObjectConsKeyExpr:
-		add(node.Wrapped)
-	case *hclsyntax.ConditionalExpr:
-		add(node.Condition, node.TrueResult, node.FalseResult)
-	case *hclsyntax.IndexExpr:
-		add(node.Collection, node.Key)
-	case *hclsyntax.SplatExpr:
-		add(node.Source, node.Each)
-	case *hclsyntax.TupleConsExpr:
-		add(node.Exprs...)
-	case *hclsyntax.TemplateExpr:
-		add(node.Parts...)
-	case *hclsyntax.TemplateJoinExpr:
-		add(node.Tuple)
-	case *hclsyntax.LiteralValueExpr: // a number too large to write out
-		parts = []string{string(m.plan.Config.Files[node.SrcRange.Filename].Content[node.SrcRange.Start.Byte:node.SrcRange.End.Byte])}
+	return computed
+}
+
+func (m *meanings) each(scope eval.Scope, nodes ...hclsyntax.Expression) (parts []meaning) {
+	for _, node := range nodes {
+		parts = append(parts, m.syntax(scope, node, nil))
 	}
 	return parts
 }
 
-func (m *meanings) reference(at scope, traversal hcl.Traversal, path value.Path) string {
-	root, written := traversal.RootName(), config.FormatTraversal(traversal)
-	if len(traversal) < 2 || at.module == nil {
-		return digest(written, path.String())
-	}
-	name, below := config.StepName(traversal[1]), slices.Concat(config.PathOf(traversal[2:]), path)
-	switch {
-	case root == "var":
-		return m.variable(at.module, name, below)
-	case root == "local" && at.module.Locals[name] != nil:
-		return m.expr(scope{module: at.module}, at.module.Locals[name], below)
-	case root == "each":
-		return digest(written, path.String(), m.expr(scope{module: at.module}, at.block.Attr("for_each"), nil))
-	case root == "module" && at.module.Children[name] != nil:
-		return m.call(at.module.Children[name], below)
-	case root == "data" && len(below) > 0 && !m.withoutData:
-		parts := []string{at.module.Key, written, path.String()}
-		for _, instance := range m.data[at.module.Key+" data."+name+"."+below[0].Name] {
-			parts = append(parts, constantAt(instance.Attributes.Get(), withoutKey(below[1:])))
+func (m *meanings) operation(node hclsyntax.Expression) string {
+	switch node := node.(type) {
+	case *hclsyntax.BinaryOpExpr:
+		return fmt.Sprintf("%p", node.Op) // operators are singletons, and both plans are in this process
+	case *hclsyntax.UnaryOpExpr:
+		return fmt.Sprintf("%p", node.Op)
+	case *hclsyntax.LiteralValueExpr: // a number too large to write out, or any literal once the budget is spent
+		if node.Val.Type() == cty.Number && !node.Val.IsNull() && node.Val.IsKnown() {
+			return "number " + node.Val.AsBigFloat().Text('p', 0)
 		}
-		return digest(parts...)
+		m.gaveUp = m.gaveUp || !node.Val.IsWhollyKnown()
+		return "literal " + string(config.FromCty(node.Val).AppendJSON(nil))
+	case *hclsyntax.ObjectConsKeyExpr:
+		return "key " + config.KeyName(node)
 	}
-	return digest(at.module.Key, root, name, below.String())
+	return fmt.Sprintf("%T", node)
 }
 
-func withoutKey(path value.Path) value.Path {
-	if len(path) > 0 && path[0].Kind != value.Attr {
-		return path[1:]
+func (m *meanings) index(scope eval.Scope, node *hclsyntax.IndexExpr, path value.Path) meaning {
+	step := config.Every
+	if m.evaluate(scope, node.Key).IsKnown() {
+		step = config.StepOf(scope.Value(node.Key))
 	}
-	return path
+	members := m.syntax(scope, node.Collection, slices.Concat(value.Path{step}, path))
+	if step != config.Every {
+		return members
+	}
+	return combine("index", members, m.syntax(scope, node.Key, nil))
 }
 
-func (m *meanings) variable(module *config.Module, name string, path value.Path) string {
-	if module.Parent == nil {
-		return constantAt(m.variables[name], path)
+func (m *meanings) conditional(scope eval.Scope, node *hclsyntax.ConditionalExpr, path value.Path) meaning {
+	switch m.evaluate(scope, node.Condition).Reveal() {
+	case "true":
+		return m.syntax(scope, node.TrueResult, path)
+	case "false":
+		return m.syntax(scope, node.FalseResult, path)
 	}
-	if argument := module.Call.Attr(name); argument != nil {
-		return m.expr(scope{module.Parent, module.Call}, argument, path)
-	}
-	return m.expr(scope{module: module}, module.Variables[name].Attr("default"), path)
+	condition := m.syntax(scope, node.Condition, nil)
+	return combine("if", condition, m.syntax(scope, node.TrueResult, path), m.syntax(scope, node.FalseResult, path))
 }
 
-func (m *meanings) call(module *config.Module, path value.Path) string {
-	inside := withoutKey(path)
-	parts := []string{path[:len(path)-len(inside)].String()}
-	if len(inside) > 0 && module.Outputs[inside[0].Name] != nil {
-		return parts[0] + m.expr(scope{module: module}, module.Outputs[inside[0].Name].Attr("value"), inside[1:])
+func (m *meanings) object(scope eval.Scope, node *hclsyntax.ObjectConsExpr, path value.Path) meaning {
+	step, rest := config.First(path)
+	var items []meaning
+	for _, item := range node.Items {
+		parts := m.each(scope, item.KeyExpr)
+		if step != config.Keys {
+			parts = append(parts, m.syntax(scope, item.ValueExpr, rest))
+		}
+		items = append(items, combine("item", parts...))
 	}
-	for _, name := range sortedKeys(module.Outputs, nil) {
-		parts = append(parts, name, m.expr(scope{module: module}, module.Outputs[name].Attr("value"), nil))
+	if !m.hasComputedKeys(node) { // else a later item can replace an earlier one
+		items = sorted(items)
 	}
-	return digest(parts...)
+	return within(combine("object", items...), path)
+}
+
+// keysOnly asks which members there are. What the rounds read of them is added where they read it.
+var keysOnly = value.Path{config.Keys}
+
+func (m *meanings) loop(scope eval.Scope, node *hclsyntax.ForExpr) meaning {
+	inner := scope.Within(scope.Names().InFor(node))
+	parts := append(m.each(inner, config.Children(node)[1:]...), m.syntax(scope, node.CollExpr, keysOnly))
+	return combine(fmt.Sprint("for", node.Group, node.KeyExpr == nil, node.CondExpr == nil), parts...)
+}
+
+func (m *meanings) splat(scope eval.Scope, node *hclsyntax.SplatExpr) meaning {
+	var path value.Path // a splat wraps what is not a list, so in general any part of the source may be read
+	if source, ok := node.Source.(*hclsyntax.ScopeTraversalExpr); ok {
+		ref := scope.Names().ResolveTraversal(source.Traversal, keysOnly)
+		if ref.AsksForInstances() && ref.Block.KeyKind() == planfile.IntKey {
+			path = keysOnly
+		}
+	}
+	inner := scope.Within(scope.Names().InSplat(node))
+	return combine("splat", m.syntax(scope, node.Source, path), m.syntax(inner, node.Each, nil))
+}
+
+func (m *meanings) call(scope eval.Scope, node *hclsyntax.FunctionCallExpr, path value.Path) meaning {
+	name := config.FunctionName(node)
+	if (name == "length" || name == "keys") && len(node.Args) == 1 && !node.ExpandFinal {
+		return within(combine(name, m.syntax(scope, node.Args[0], keysOnly)), path)
+	}
+	arguments := m.each(scope, node.Args...)
+	switch {
+	case name == eval.RecordedCall && len(arguments) == 1:
+		return arguments[0]
+	case name == eval.RecordedCall:
+		arguments = sorted(arguments)
+	case name == "plantimestamp":
+		arguments = append(arguments, combine(m.plan.Time.UTC().String()))
+	}
+	return within(combine(fmt.Sprint("call ", name, node.ExpandFinal), arguments...), path).doubting(functionDoubts[name])
 }

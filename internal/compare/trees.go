@@ -12,7 +12,7 @@ import (
 
 // Side is what one argument stands for.
 type Side struct {
-	// Root is the argument, which the names of a tree's plans start with.
+	// Root is the argument: a file, a folder or a pattern.
 	Root  string
 	Plans []*loaded.Plan
 }
@@ -20,9 +20,11 @@ type Side struct {
 // Sides compares two plans, or two trees of plans by their place in the tree.
 // With strict, the release, variables and provider versions count too.
 func Sides(a, b Side, strict bool) (*Result, error) {
-	r := &Result{Differences: []Difference{}, Context: []Difference{}, NotCompared: []string{}}
+	r := &Result{Differences: []Difference{}, Context: []Difference{}, NotCompared: []string{}, doubted: map[string]doubts{}}
+	a.Root = a.top()
+	b.Root = b.top()
 	inA, inB := a.byPlace(), b.byPlace()
-	if len(a.Plans) == 1 && len(b.Plans) == 1 && (a.isFile() || b.isFile()) {
+	if len(a.Plans) == 1 && len(b.Plans) == 1 && (a.isFile() || b.isFile() || a.Root == b.Root) {
 		inA, inB = map[string]*loaded.Plan{"": a.Plans[0]}, map[string]*loaded.Plan{"": b.Plans[0]}
 	}
 	for _, place := range sortedKeys(inA, inB) {
@@ -37,22 +39,32 @@ func Sides(a, b Side, strict bool) (*Result, error) {
 			}
 		}
 	}
+	r.listDoubts()
 	if strict {
 		r.Differences, r.Context = append(r.Differences, r.Context...), []Difference{}
 	}
 	return r, nil
 }
 
-func (s Side) isFile() bool {
-	return !strings.HasPrefix(slashed(s.Plans[0].Input.Name), slashed(s.Root)+"/")
+// top returns the argument, or for a pattern the folder above its first wildcard.
+func (s Side) top() string {
+	root := slashed(s.Root)
+	first := slashed(s.Plans[0].Input.Name)
+	wildcard := strings.IndexAny(root, "*?[")
+	if wildcard < 0 || strings.HasPrefix(first, root) { // a real name can hold such a character
+		return root
+	}
+	return path.Dir(root[:wildcard+1])
 }
+
+func (s Side) isFile() bool { return !strings.HasPrefix(slashed(s.Plans[0].Input.Name), s.Root+"/") }
 
 func slashed(name string) string { return path.Clean(filepath.ToSlash(name)) }
 
 // byPlace names each plan by its unit or folder within the tree, and by its file only where a folder has several.
 func (s Side) byPlace() map[string]*loaded.Plan {
 	relative := func(name string) string {
-		return strings.TrimPrefix(strings.TrimPrefix(slashed(name)+"/", slashed(s.Root)+"/"), "/")
+		return strings.TrimPrefix(strings.TrimPrefix(slashed(name)+"/", s.Root+"/"), "/")
 	}
 	folders := map[string][]*loaded.Plan{}
 	for _, plan := range s.Plans {

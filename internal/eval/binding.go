@@ -31,8 +31,8 @@ func (b *binding) level() int {
 	return b.depth
 }
 
-// names is the scope in which the configuration resolves names.
-func (s Scope) names() config.Scope {
+// Names is the scope in which the configuration resolves names.
+func (s Scope) Names() config.Scope {
 	if s.bound == nil {
 		return s.Module.Config.Scope()
 	}
@@ -54,25 +54,46 @@ func (s Scope) bindingOf(ref config.Reference) *binding {
 	return b
 }
 
-// within goes on into the loops that a scope of the configuration has inside s, in any of their rounds.
-func (s Scope) within(names config.Scope) Scope {
-	if names.Loop == nil || names.Loop == s.names().Loop {
+// Within goes on into the loops that a scope of the configuration has inside s, in any of their rounds.
+func (s Scope) Within(names config.Scope) Scope {
+	if names.Loop == nil || names.Loop == s.Names().Loop {
 		return s
 	}
-	outer := s.within(names.Loop.Outer)
+	outer := s.Within(names.Loop.Outer)
 	collection := outer.Value(s.Module.evaluator.Syntax(names.Loop.Over))
 	if names.Loop.Kind == config.Splat { // it also takes what is no collection
 		collection = cty.DynamicVal
 	}
-	return outer.with(names, anyRound(collection.Type()))
+	inner := outer.with(names, anyRound(collection.Type()))
+	inner.bound.instance = planfile.Key{Kind: planfile.UnknownKey}
+	return inner
+}
+
+// Anywhere returns the scope in which an expression has only the value that it has in every instance and round.
+func (e *Evaluator) Anywhere(names config.Scope) Scope {
+	return e.anyInstance(names.Module).Scope().Within(names)
+}
+
+func (e *Evaluator) anyInstance(module *config.Module) *Module {
+	if module == e.root.Config {
+		return e.root
+	}
+	if module.Parent == nil { // the plan holds it, but nothing calls it
+		return &Module{Config: module, Address: module.Address(), evaluator: e, isAny: true}
+	}
+	step := planfile.ModuleStep{Name: module.Call.Name()}
+	if module.Call.KeyKind() != planfile.NoKey {
+		step.Key.Kind = planfile.UnknownKey
+	}
+	return e.anyInstance(module.Parent).child(step)
 }
 
 func (s Scope) inLoop(loop *hclsyntax.ForExpr, r round) Scope {
-	return s.with(s.names().InFor(loop), r)
+	return s.with(s.Names().InFor(loop), r)
 }
 
 func (s Scope) inDynamic(dynamic *config.Block, r round) Scope {
-	return s.with(s.names().InDynamic(dynamic), r)
+	return s.with(s.Names().InDynamic(dynamic), r)
 }
 
 func isIterable(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.CanIterateElements() }

@@ -121,14 +121,14 @@ func (e *Evaluator) Syntax(expr *config.Expr) hclsyntax.Expression {
 	if constant, ok := expr.Constant(); ok {
 		return store(&e.recorded, expr, hclsyntax.Expression(literal(e.toCty(constant, true))))
 	}
-	call := &hclsyntax.FunctionCallExpr{Name: recordedCall}
+	call := &hclsyntax.FunctionCallExpr{Name: RecordedCall}
 	for _, traversal := range expr.RecordedTraversals() {
 		call.Args = append(call.Args, &hclsyntax.ScopeTraversalExpr{Traversal: traversal})
 	}
 	return store(&e.recorded, expr, hclsyntax.Expression(call))
 }
 
-// recordedCall stands for whatever an expression of JSON input does with its references.
-const recordedCall = "(recorded)"
+// RecordedCall stands for whatever an expression of JSON input does with its references.
+const RecordedCall = "(recorded)"
 
 func literal(v cty.Value) *hclsyntax.LiteralValueExpr { return &hclsyntax.LiteralValueExpr{Val: v} }

@@ -78,7 +78,7 @@ func (s Scope) loop(loop *hclsyntax.ForExpr) (cty.Value, error) {
 }
 
 func (s Scope) inSplat(splat *hclsyntax.SplatExpr, r round) Scope {
-	return s.with(s.names().InSplat(splat), r)
+	return s.with(s.Names().InSplat(splat), r)
 }
 
 // resourceSplat gives type.name[*].attribute without converting the other attributes of every instance.
@@ -88,7 +88,7 @@ func (s Scope) resourceSplat(splat *hclsyntax.SplatExpr) (v cty.Value, applies b
 	if !isPlain || !isAttribute || each.Source != splat.Item || len(each.Traversal) != 1 {
 		return v, false
 	}
-	ref := s.names().ResolveTraversal(source.Traversal, nil)
+	ref := s.Names().ResolveTraversal(source.Traversal, nil)
 	block := ref.Block
 	if ref.Target != config.Resource || len(ref.Steps) > 0 || block.KeyKind() != planfile.IntKey {
 		return v, false

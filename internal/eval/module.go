@@ -19,7 +19,9 @@ type Module struct {
 	// Call is where the arguments have their values. Its Module is nil for the root module.
 	Call Scope
 
-	key        planfile.Key
+	key planfile.Key
+	// isAny is whether the module stands for any of several instances.
+	isAny      bool
 	evaluator  *Evaluator
 	values     map[named]cty.Value
 	invariants map[hclsyntax.Expression]outcome
@@ -77,7 +79,10 @@ func (m *Module) child(step planfile.ModuleStep) *Module {
 	}
 	cfg := m.Config.Children[step.Name]
 	call := m.instanceScope(cfg.Call, step.Key)
-	return store(&m.children, step, &Module{Config: cfg, Address: m.Qualify("module." + step.Name + step.Key.String()), Call: call, key: step.Key, evaluator: m.evaluator})
+	return store(&m.children, step, &Module{
+		Config: cfg, Address: m.Qualify("module." + step.Name + step.Key.String()), Call: call,
+		key: step.Key, isAny: m.isAny || step.Key.Kind == planfile.UnknownKey, evaluator: m.evaluator,
+	})
 }
 
 // IsCalled reports whether the call of a child module still gives this instance, as far as can be told.
@@ -178,10 +183,13 @@ func (m *Module) argument(name string) (v cty.Value, isSet bool) {
 		expr := m.Config.Call.Attr(name)
 		return m.Call.Value(e.Syntax(expr)), expr != nil
 	}
+	if m.Config.Variables[name].Attr("ephemeral").IsTrue() { // its value is not stored
+		return cty.DynamicVal, true
+	}
 	if supplied, found := e.plan.Variable(name); found {
 		return e.toCty(supplied, true), true
 	}
-	return cty.DynamicVal, m.Config.Variables[name].Attr("ephemeral").IsTrue() // its value is not stored
+	return cty.DynamicVal, false
 }
 
 func (m *Module) defaultOf(variable *config.Block) cty.Value {

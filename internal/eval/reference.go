@@ -99,7 +99,7 @@ func checked(v cty.Value, problems hcl.Diagnostics) (cty.Value, error) {
 // reference returns what the start of a chain names, and the rest of the path.
 func (s Scope) reference(root string, path value.Path) (cty.Value, value.Path, error) {
 	m := s.Module
-	switch ref := s.names().Resolve(root, path); ref.Target {
+	switch ref := s.Names().Resolve(root, path); ref.Target {
 	case config.Variable:
 		return m.variable(ref.Name), ref.Path, nil
 	case config.Local:

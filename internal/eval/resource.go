@@ -45,7 +45,8 @@ func (e *Evaluator) index() *objects {
 		}
 	}
 	for _, change := range e.plan.Changes {
-		if change.DeposedKey == "" && change.Action != planfile.Delete && change.Action != planfile.Forget {
+		isGone := change.DeposedKey != "" || change.Action == planfile.Delete || change.Action == planfile.Forget
+		if !isGone && change.Address.Mode != planfile.EphemeralResource { // that is opened anew for the apply
 			add(change.Address, &change.After)
 		}
 	}
@@ -73,7 +74,7 @@ func (m *Module) resourceKeys(block *config.Block) (keys []planfile.Key, exact b
 	}
 	keys = m.evaluator.index().keys[m.addressOf(block, planfile.Key{})]
 	plan := m.evaluator.plan
-	return keys, plan.Complete && plan.Mode == planfile.NormalMode && block.Type == "resource"
+	return keys, plan.Complete && plan.Mode == planfile.NormalMode && block.Type == "resource" && !m.isAny
 }
 
 // resource returns a part of the value of a resource. It converts only what the path names.

@@ -217,10 +217,10 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 				}
 			}
 		}
-	case name == recordedCall && len(args) == 1:
+	case name == RecordedCall && len(args) == 1:
 		// JSON does not say what is done with a reference, but a resource without an attribute is used as it is.
 		a, _ := s.access(args[0])
-		ref := s.names().Resolve(a.name, a.path)
+		ref := s.Names().Resolve(a.name, a.path)
 		if ref.Target == config.Resource && len(ref.Steps) == 0 && ref.Key.Kind == planfile.UnknownKey {
 			tr.term(Term{s, args[0], t.Path}, false)
 			return
@@ -230,7 +230,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 }
 
 func (tr *tracer) reference(s Scope, root string, path value.Path, direct bool) {
-	ref := s.names().Resolve(root, path)
+	ref := s.Names().Resolve(root, path)
 	for _, source := range s.sources(ref) {
 		if ref.Loop != nil && ref.Loop.Kind == config.Splat { // its item has no name to show
 			tr.term(source.Term, direct)

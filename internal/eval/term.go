@@ -110,8 +110,8 @@ func (t Term) Place() hcl.Range {
 
 // Settings is config.Scope.Settings, as terms.
 func (s Scope) Settings(block *config.Block, path value.Path) (terms []Term) {
-	for _, origin := range s.names().Settings(block, path) {
-		terms = append(terms, s.within(origin.Scope).Term(origin.Expr, origin.Path))
+	for _, origin := range s.Names().Settings(block, path) {
+		terms = append(terms, s.Within(origin.Scope).Term(origin.Expr, origin.Path))
 	}
 	return terms
 }

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"bytes"
+	"slices"
 	"strconv"
 
 	"github.com/planinspect/planinspect/internal/config"
@@ -9,8 +11,8 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// setting compares where and how the plans apply.
-func (c *comparison) setting() error {
+// circumstances compares where and how the plans apply.
+func (c *comparison) circumstances() error {
 	a, b := c.a, c.b
 	if a.Errored != b.Errored {
 		outcome := map[bool]string{true: "failed", false: "succeeded"}
@@ -19,12 +21,15 @@ func (c *comparison) setting() error {
 	if a.Redacted || b.Redacted {
 		c.skipped("secrets, since a redacted plan holds only placeholders")
 	}
+	if hidesValues(a) || hidesValues(b) {
+		c.skipped("secrets, since masked JSON hides their values")
+	}
 	if releaseA, releaseB := string(a.Producer)+" "+a.Version, string(b.Producer)+" "+b.Version; releaseA != releaseB {
 		c.context("release", versus("release", releaseA, releaseB))
 	}
 	c.variables()
 	if a.Input.IsJSON || b.Input.IsJSON {
-		c.skipped("backend, workspace, state lineage and provider versions, which JSON does not record")
+		c.skipped("mode, backend, workspace, state lineage and provider versions, which JSON does not record")
 		return nil
 	}
 	if a.Mode != b.Mode {
@@ -35,6 +40,14 @@ func (c *comparison) setting() error {
 	return c.states()
 }
 
+// maskedJSON lists what marks a document whose secrets were taken out: by --format json, by terraform-json's
+// sanitizer, or by HCP Terraform.
+var maskedJSON = []string{value.Hidden, "REDACTED_SENSITIVE", `"plan_format_version"`}
+
+func hidesValues(plan *loaded.Plan) bool {
+	return slices.ContainsFunc(maskedJSON, func(sign string) bool { return bytes.Contains(plan.Document, []byte(sign)) })
+}
+
 func (c *comparison) backend() {
 	a, b := c.a.Backend, c.b.Backend
 	settings := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Settings(v) }
@@ -43,6 +56,8 @@ func (c *comparison) backend() {
 		c.differ("backend", "", versus("backend", a.Type, b.Type))
 	case !sameValue(a.Config, b.Config):
 		c.differ("backend", "", "the backend's settings differ", c.nodes(a.Type, a.Config, b.Config, settings)...)
+	case a.Store != nil && withoutRegistry(a.Store.Source) != withoutRegistry(b.Store.Source):
+		c.differ("backend", "", versus("provider of the state store", a.Store.Source, b.Store.Source))
 	case a.Store != nil && !sameValue(a.Store.Config, b.Store.Config):
 		c.differ("backend", "", "the settings of the state store's provider differ", c.nodes(a.Type, a.Store.Config, b.Store.Config, settings)...)
 	}
@@ -72,7 +87,7 @@ func (c *comparison) providerVersions() {
 	versions := func(plan *loaded.Plan) map[string]string {
 		found := map[string]string{}
 		for _, lock := range plan.Locks {
-			found[withoutHost(lock.Source)] = lock.Version
+			found[withoutRegistry(lock.Source)] = lock.Version
 		}
 		return found
 	}
@@ -87,7 +102,7 @@ func (c *comparison) providerVersions() {
 func (c *comparison) variables() {
 	a, b := rootVariables(c.a), rootVariables(c.b)
 	for _, name := range sortedKeys(a, b) {
-		if canonical(a[name]) != canonical(b[name]) {
+		if !a[name].Matches(b[name], value.AnyCollection|value.AnySpelling) {
 			mark := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Variable(name, v) }
 			c.context("variable", "var."+name+" differs", c.nodes(name, a[name], b[name], mark)...)
 		}
@@ -102,9 +117,7 @@ func rootVariables(plan *loaded.Plan) map[string]value.Value {
 	return found
 }
 
-// canonical spells a value so that 2 and "2" are the same: a variable is stored as it was supplied, and converted later.
-func canonical(v value.Value) string { return string(asText(v).AppendJSON(nil)) }
-
+// asText makes 2 and "2" the same: a variable is stored as it was supplied, and converted later.
 func asText(v value.Value) value.Value {
 	if v.Kind().IsPrimitive() {
 		return value.NewString(v.Reveal())

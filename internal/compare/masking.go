@@ -1,0 +1,59 @@
+package compare
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
+)
+
+// What is secret in either plan is hidden in both, so each function here applies both masks.
+
+// text cuts the secrets out of a text.
+func (c *comparison) text(text string) string {
+	for _, plan := range c.masks {
+		text = plan.Mask.Text(text)
+	}
+	return text
+}
+
+// address masks the keys of an address before they are quoted, which could hide a secret from a search.
+func (c *comparison) address(address planfile.Address) string {
+	for _, plan := range c.masks {
+		address = plan.Mask.Address(address)
+	}
+	return address.String()
+}
+
+// keyed is address for one that the plan holds as text, such as an action's.
+func (c *comparison) keyed(address string) string {
+	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	if problems.HasErrors() {
+		return address // it is searched with the rest of the difference
+	}
+	for i, step := range traversal {
+		if index, ok := step.(hcl.TraverseIndex); ok && index.Key.Type() == cty.String {
+			traversal[i] = hcl.TraverseIndex{Key: cty.StringVal(c.text(index.Key.AsString()))}
+		}
+	}
+	return config.FormatTraversal(traversal)
+}
+
+// inClear takes the place of keyed for a name that is compared and never printed.
+func inClear(address string) string { return address }
+
+// marker marks the secrets that one plan knows in a value.
+type marker func(*loaded.Plan, value.Value) value.Value
+
+// nodes shows how two values differ.
+func (c *comparison) nodes(name string, a, b value.Value, mark marker) []Node {
+	for _, plan := range c.masks {
+		a = mark(plan, a)
+		b = mark(plan, b)
+	}
+	return valueDetail(name, a, b, c.masks[0].Mask)
+}
