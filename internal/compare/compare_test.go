@@ -64,7 +64,7 @@ func headlines(differences []compare.Difference) string {
 func printed(t testing.TB, result *compare.Result) string {
 	t.Helper()
 	var out strings.Builder
-	require.NoError(t, report.Comparison(&out, "A", "B", result, false))
+	require.NoError(t, report.Named("text").Diff(&out, report.Comparison{Result: result}, report.Options{}))
 	return strings.Join(strings.Fields(out.String()), " ")
 }
 

@@ -44,7 +44,8 @@ func interpretedNames(t *testing.T, source []byte) (found []string) {
 				note(node.X, node.Y)
 			}
 		case *ast.CallExpr:
-			if function, ok := node.Fun.(*ast.SelectorExpr); ok && strings.HasSuffix(function.Sel.Name, "Prefix") {
+			function, ok := node.Fun.(*ast.SelectorExpr)
+			if ok && (function.Sel.Name == "HasPrefix" || function.Sel.Name == "CutPrefix") {
 				note(node.Args...)
 			}
 		}

@@ -12,8 +12,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/plantest"
 	"github.com/planinspect/planinspect/internal/safehcl"
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 func openOracle(t testing.TB) (*planfile.Plan, *config.Config) {
@@ -139,4 +141,68 @@ func FuzzValue(f *testing.F) {
 			assert.Zero(t, e.depth)
 		}
 	})
+}
+
+// BenchmarkSourcesOfEachInstance should take ten times as long for ten times the instances.
+func BenchmarkSourcesOfEachInstance(b *testing.B) {
+	for name, collection := range map[string]string{
+		"literal": "local.m", "loop": "{ for k, v in local.m : k => v }", "merge": "merge(local.m, {})", "typed": "var.m",
+	} {
+		for _, size := range []int{200, 2000} {
+			var entries strings.Builder
+			for i := range size {
+				fmt.Fprintf(&entries, "k%d = { a = %d }\n", i, i)
+			}
+			plan := plantest.New(fmt.Sprintf(`
+				locals { m = {%[1]s} }
+				variable "m" {
+				  type    = map(object({ a = number, b = optional(string, "b") }))
+				  default = {%[1]s}
+				}
+				resource "t" "n" {
+				  for_each = %[2]s
+				  input    = each.value.a
+				}`, entries.String(), collection))
+			cfg, err := config.Load(plan)
+			require.NoError(b, err)
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					e := New(plan, cfg)
+					for i := range size {
+						key := planfile.Key{Kind: planfile.StringKey, Text: fmt.Sprint("k", i)}
+						scope, block := e.Resource(planfile.Address{Type: "t", Name: "n", Key: key})
+						follow(scope.Term(block.Attr("input"), nil))
+					}
+					require.NoError(b, e.Err())
+				}
+			})
+		}
+	}
+}
+
+func follow(term Term) {
+	for _, source := range term.Sources() {
+		follow(source.Term)
+	}
+}
+
+func TestAnOptionalDefaultIsTheSourceOfWhatItFills(t *testing.T) {
+	plan := plantest.New("module \"m\" {\n source = \"./m\"\n v = { set = 1 }\n}")
+	plan.Archive.Set(planfile.ManifestMember, []byte(`[{"Key":"","Dir":"."},{"Key":"m","Source":"./m","Dir":"m"}]`))
+	plan.Archive.Set(planfile.SourceModule{Key: "m"}.Member("main.tf"), []byte(`
+		variable "v" { type = object({ set = optional(number, 2), unset = optional(number, 3) }) }
+		locals { whole = var.v }`))
+	cfg, err := config.Load(plan)
+	require.NoError(t, err)
+	module := New(plan, cfg).Module([]planfile.ModuleStep{{Name: "m"}})
+	for name, want := range map[string]struct {
+		kind  SourceKind
+		value string
+	}{"set": {Argument, "1"}, "unset": {Default, "3"}} {
+		source, found := module.Scope().Term(module.Config.Locals["whole"], value.Path{{Name: name}}).Origin()
+		require.True(t, found)
+		term := source.Term.Narrow()
+		assert.Equal(t, want.kind, source.Kind, name)
+		assert.Equal(t, want.value, config.FromCty(term.Scope.Value(term.Expr)).Reveal(), name)
+	}
 }
