@@ -18,7 +18,7 @@ import (
 )
 
 var fileSchema = &hcl.BodySchema{
-	Attributes: attributes("fail_on", "source_root", "expect", "max_age", "state", "lock"),
+	Attributes: attributes("fail_on", "fail_on_risk", "source_root", "expect", "max_age", "state", "lock"),
 	Blocks: []hcl.BlockHeaderSchema{
 		{Type: "rule", LabelNames: []string{"name"}},
 		{Type: string(Deny), LabelNames: []string{"actions"}},

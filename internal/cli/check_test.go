@@ -60,7 +60,7 @@ func TestCheckCommand(t *testing.T) {
 		{"check calm.plan", 0, `^No findings in 1 plan.\n$`},
 		{"check calm.plan --format json", 0, `"findings": \[\]`},
 		{"check calm.plan --format sarif", 0, `"results": \[\]`},
-		{"check plans", 0, `^warning: data-loss at main.tf:49 in plans.db.tfplan.*15 warnings in 2 plans`},
+		{"check plans", 0, `^warning: data-loss at main.tf:49 in plans.db.tfplan.*15 warnings and [0-9]+ risks? in 2 plans`},
 		{"check plans --fail-on warning", 3, `15 findings at or above warning`},
 		{"check plans --config strict.hcl", 3, `at or above warning`},
 		{"check plans --config strict.hcl --fail-on error", 0, `15 warnings`},

@@ -25,10 +25,12 @@ type showFlags struct {
 	all, json, detailedExitCode bool
 	maxSize                     int
 	filter                      pattern.Filter
+	gates                       *gateFlags
+	hasGates                    bool
 }
 
 func (a *app) showCommand() *cobra.Command {
-	var f showFlags
+	f := showFlags{gates: newGateFlags()}
 	command := &cobra.Command{
 		Use: "show PLAN...", Short: "Show what plans would change", Long: "Show what plans would change, with secrets hidden.\n\n" + planHelp,
 		Example: `  planinspect x.plan
@@ -41,11 +43,16 @@ func (a *app) showCommand() *cobra.Command {
 			if err := a.settleShowFlags(command, &f); err != nil {
 				return a.usageError(command, err)
 			}
-			return a.show(args, &f)
+			if err := a.settleGateFlags(command, f.gates); err != nil {
+				return err
+			}
+			f.hasGates = hasGates(command)
+			return a.show(command, args, &f)
 		},
 	}
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Show != nil })...)
 	a.addSetFlags(command)
+	a.addGateFlags(command, f.gates)
 	flags := command.Flags()
 	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes, and show all drift")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
@@ -76,6 +83,8 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 	switch {
 	case a.format == "json" && f.filters():
 		return errors.New("--address and --action do not apply to JSON, since a partial document would mislead a policy")
+	case a.format == "json" && slices.ContainsFunc(gateOnlyFlags, command.Flags().Changed):
+		return errors.New("JSON is the plan's own document, and holds no findings; use check --format json")
 	case a.format != "markdown" && command.Flags().Changed("max-size"):
 		return errors.New("--max-size applies to --format markdown only")
 	case f.maxSize < 1:
@@ -84,12 +93,16 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 	return nil
 }
 
-func (a *app) show(args []string, f *showFlags) error {
+func (a *app) show(command *cobra.Command, args []string, f *showFlags) error {
 	plans, problems := a.loadSet(args)
 	if len(plans) == 0 {
 		return nil // loadSet has failed the run
 	}
+	if err := f.gates.fit(plans); err != nil {
+		return a.usageError(command, err)
+	}
 	err := a.showPlans(plans, f, problems)
+	a.tell(f.gates.Doubts(plans)...)
 	a.warnOfMasking(plans...)
 	if err != nil || !f.detailedExitCode {
 		return err
@@ -99,7 +112,9 @@ func (a *app) show(args []string, f *showFlags) error {
 
 func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems int) error {
 	format := report.Named(a.format)
-	wanted := review.Options{Options: diff.Options{AllDrift: f.all}, Needs: format.Needs}
+	wanted := review.Options{
+		Options: diff.Options{AllDrift: f.all}, Needs: format.Needs, Settings: &f.gates.Settings, HasGates: f.hasGates,
+	}
 	if f.filters() {
 		wanted.Filter = &f.filter
 	}
@@ -128,6 +143,10 @@ func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems int) error 
 	}
 	for _, plan := range plans {
 		a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted && a.format == "json" && plan.Mask.Reveals())
+	}
+	if f.hasGates && slices.ContainsFunc(assembled.Reports, report.Report.HasErrors) {
+		a.note("not-a-gate", "", "the report lists errors, which do not change the status of show",
+			"to fail on them, run check with the same flags")
 	}
 	if assembled.HidValues {
 		a.warn("values-hidden", "", "secrets are hidden, so a policy cannot judge them",

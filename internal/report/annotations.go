@@ -64,7 +64,7 @@ func annotationsOf(r *check.Result) (all []annotation) {
 			all = append(all, skipAnnotation(skip))
 		}
 	}
-	for _, f := range r.Findings {
+	for _, f := range withRisks(r) {
 		properties := "title=" + f.Rule
 		if f.File != "" {
 			file := propertyEscaper.Replace(diag.EscapeInline(f.Location.Path))

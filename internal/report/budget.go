@@ -38,6 +38,7 @@ type loss uint8
 const (
 	lostDestroyed loss = iota
 	lostFinding
+	lostRisk
 	lostPlan
 	lostChange
 	lostAddress
@@ -50,7 +51,7 @@ const (
 )
 
 var lossNouns = [lostSpelling]string{
-	"DESTROYED or replaced resource", "finding", "plan total", "other change", "instance name", "diff", "diff line", "remark",
+	"DESTROYED or replaced resource", "finding", "risk", "plan total", "other change", "instance name", "diff", "diff line", "remark",
 }
 
 // wording is one way to write a piece.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
@@ -120,4 +121,12 @@ func findingTotals(r *check.Result) string {
 		text += "; INCOMPLETE after " + diff.Count(r.Problems, "error") + " in finding or reading plans"
 	}
 	return text + "."
+}
+
+// fingerprints numbers the findings that have the same fingerprint, so that a reader does not merge them.
+type fingerprints map[string]int
+
+func (seen fingerprints) next(f check.Finding) string {
+	seen[f.Fingerprint]++
+	return f.Fingerprint + ":" + strconv.Itoa(seen[f.Fingerprint])
 }

@@ -47,6 +47,7 @@ type Needs uint8
 
 // The fields.
 const (
+	// NeedsView stands for the changes and their risks.
 	NeedsView Needs = 1 << iota
 	NeedsFindings
 	// NeedsCauses stands for Source and Why.
@@ -68,6 +69,7 @@ var formats = []Format{
 	{Name: "html", Needs: NeedsView | NeedsFindings | NeedsCauses, Show: writeHTML},
 	{Name: "sarif", Check: writeSARIF},
 	{Name: "github", Check: writeAnnotations},
+	{Name: "gitlab", Check: writeCodeQuality},
 }
 
 // Names lists the formats that a command takes.

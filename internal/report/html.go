@@ -55,7 +55,8 @@ type page struct {
 	Alerts                 []pageAlert
 	Actions                []share
 	Charts                 []chart
-	Findings               []pageFinding
+	Risks, Findings        []pageFinding
+	Unjudged               string
 	Unchecked              []string
 	Plans                  []pagePlan
 	Several, HasAlike      bool
@@ -137,7 +138,7 @@ func newPage(reports []Report, options Options) (*page, error) {
 			byAddress[i][r.Address] = r
 		}
 	}
-	for _, f := range findingsByUrgency(reports) {
+	for _, f := range slices.Concat(risksByRank(reports), findingsByUrgency(reports)) {
 		finding := pageFinding{placedFinding: f, Plan: p.name(reports[f.report].Title)}
 		for _, address := range f.Instances {
 			if r := byAddress[f.report][address]; r != nil {
@@ -145,8 +146,13 @@ func newPage(reports []Report, options Options) (*page, error) {
 				r.Findings = append(r.Findings, finding)
 			}
 		}
-		p.Findings = append(p.Findings, finding)
+		if f.IsRisk {
+			p.Risks = append(p.Risks, finding)
+		} else {
+			p.Findings = append(p.Findings, finding)
+		}
 	}
+	p.Unjudged = unjudged(reports)
 	if remark := filteredOut(reports); remark != "" {
 		p.Alerts = append(p.Alerts, pageAlert{Level: diff.Note, Text: remark})
 	}

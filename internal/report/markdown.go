@@ -11,6 +11,9 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
+// marker is the hidden last line, by which a script finds the comment that it posted before.
+const marker = "\n<!-- planinspect -->\n"
+
 // writeMarkdown draws plans for a pull request, within Options.MaxSize if that is set.
 // If even what is never cut does not fit, it writes nothing and returns a *SizeError.
 func writeMarkdown(w io.Writer, reports []Report, options Options) error {
@@ -30,14 +33,15 @@ func writeMarkdown(w io.Writer, reports []Report, options Options) error {
 		}
 		m.sections = append(m.sections, grouped)
 	}
-	size := m.compose(m.destroyedInGroups, limit)
+	room := limit - len(marker)
+	size := m.compose(m.destroyedInGroups, room)
 	if m.lost[lostDestroyed] > 0 {
-		size = m.compose(m.destroyedBare, limit)
+		size = m.compose(m.destroyedBare, room)
 	}
-	if size > limit {
-		return &SizeError{Needed: size}
+	if size > room {
+		return &SizeError{Needed: size + len(marker)}
 	}
-	_, err := io.WriteString(w, m.String())
+	_, err := io.WriteString(w, m.String()+marker)
 	return err
 }
 
@@ -60,6 +64,7 @@ func (m *markdown) compose(destroyed func(*frame, groupedSection), limit int) in
 	m.document = document{}
 	m.add(nil, wording{text: "## " + headline(m.reports, m.options) + "\n"})
 	m.alerts()
+	m.risks()
 	m.planTable()
 	for i := range m.reports {
 		for _, s := range m.sections[i] {
@@ -174,30 +179,42 @@ func (m *markdown) findings() {
 	}
 	list := &frame{open: "\n### " + title + "\n\n"}
 	for _, f := range all {
-		level, importance := string(f.Severity), lesserFinding
-		if f.Hazard != "" || f.Severity == check.Error {
+		importance := lesserFinding
+		if f.Severity == check.Error {
 			importance = seriousFinding
 		}
-		if f.Hazard != "" {
-			level = "possible " + f.Hazard
-		}
-		item := "- **" + strings.ToUpper(level[:1]) + level[1:] + "**" + m.inPlan(f.report) + ": "
-		item += prose(f.Message, code) + " (" + code(f.Rule)
-		if place := f.Source().Place(); place != "" {
-			item += ", " + code(place)
-		}
-		item += ")\n"
-		wordings := []wording{{item, importance, lostFinding, 1}}
-		if detail := findingDetails(f); detail != "" {
-			wordings = append(wordings, wording{item + detail, findingDetail, lostDetail, 1})
-		}
-		m.add(list, wordings...)
+		m.finding(list, f, importance)
 	}
 	for i, report := range m.reports {
 		for _, reason := range unchecked(report) {
 			m.add(list, wording{"- **Not checked**" + m.inPlan(i) + ": " + prose(reason, code) + "\n", seriousFinding, lostFinding, 1})
 		}
 	}
+}
+
+func (m *markdown) finding(list *frame, f placedFinding, importance rank) {
+	label := strings.ReplaceAll(f.Tag(), "-", " ")
+	if f.Hazard != "" {
+		label = "possible " + label
+	}
+	if f.IsRisk && f.Severity == check.Error {
+		label += ", an error"
+	}
+	item := "- **" + strings.ToUpper(label[:1]) + label[1:] + "**" + m.inPlan(f.report) + ": "
+	item += prose(f.Message, code) + " (" + code(f.Rule)
+	if place := f.Source().Place(); place != "" {
+		item += ", " + code(place)
+	}
+	item += ")\n"
+	lost := lostFinding
+	if f.IsRisk {
+		lost = lostRisk
+	}
+	wordings := []wording{{item, importance, lost, 1}}
+	if detail := findingDetails(f); detail != "" {
+		wordings = append(wordings, wording{item + detail, findingDetail, lostDetail, 1})
+	}
+	m.add(list, wordings...)
 }
 
 // findingDetails returns the lines that go under a finding's list item.

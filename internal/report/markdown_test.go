@@ -91,7 +91,8 @@ func TestMarkdownPutsTheMostImportantFirst(t *testing.T) {
 	require.True(t, strings.HasPrefix(out, "## Plan: 6 to add, 6 to change, 4 to destroy.\n"), out)
 	rest := out
 	for _, want := range []string{
-		"- `aws_ssm_parameter.dropped`: because", "- `aws_dynamodb_table.orders`: forced by `hash_key`", "- **Possible data loss**: `aws_dynamodb_table.orders`",
+		"- **Possible data loss**: `aws_dynamodb_table.orders`",
+		"- `aws_ssm_parameter.dropped`: because", "- `aws_dynamodb_table.orders`: forced by `hash_key`",
 		"<summary><code>aws_security_group.web</code> will be updated in-place: <code>ingress</code></summary>", `"10.0.0.0/8" -> "0.0.0.0/0"`,
 	} {
 		var found bool

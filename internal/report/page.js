@@ -45,7 +45,7 @@ document.addEventListener("DOMContentLoaded", () => {
   }
   all(".outputs .diff").forEach(paint);
 
-  const findings = all(".finding"), moreFindings = byId("more-findings");
+  const findings = all("#findings .finding"), moreFindings = byId("more-findings");
   if (findings.length > findingsAtFirst + 1) {
     findings.slice(findingsAtFirst).forEach((finding) => (finding.hidden = true));
     Object.assign(moreFindings, { hidden: false, textContent: `Show all ${findings.length} findings` });

@@ -21,9 +21,11 @@ type Report struct {
 	// Title tells the plan from the others.
 	Title string
 	*diff.Plan
-	Findings []check.Finding
-	Skipped  []check.Skipped
-	// FindingsFilteredOut counts the findings that are only about what a filter left out.
+	// Findings leave out those that are among the Risks.
+	Findings, Risks []check.Finding
+	Unjudged        check.Unjudged
+	Skipped         []check.Skipped
+	// FindingsFilteredOut counts the findings and risks that are only about what a filter left out.
 	FindingsFilteredOut int
 	// Source, if set, returns the block that declares a resource. It has no lines if there is none.
 	Source func(*diff.Resource) Excerpt
@@ -31,6 +33,12 @@ type Report struct {
 	Why func(*diff.Resource) []why.Step
 	// Document writes the plan as `show -json` does.
 	Document func(io.Writer) error
+}
+
+// HasErrors reports whether any finding or risk is an error.
+func (r Report) HasErrors() bool {
+	isError := func(f check.Finding) bool { return f.Severity == check.Error }
+	return slices.ContainsFunc(r.Findings, isError) || slices.ContainsFunc(r.Risks, isError)
 }
 
 // Excerpt is a run of lines of the configuration.
@@ -57,6 +65,25 @@ type placedFinding struct {
 
 func (f placedFinding) Source() Excerpt { return Excerpt{f.File, f.Line, f.Excerpt} }
 
+// Tag is the word or two that a finding or a risk is listed under.
+func (f placedFinding) Tag() string {
+	switch {
+	case f.Hazard != "":
+		return f.Hazard
+	case f.IsRisk:
+		return f.Rule
+	}
+	return string(f.Severity)
+}
+
+// Tone is the class that gives it its colour in HTML.
+func (f placedFinding) Tone() check.Severity {
+	if f.IsRisk && f.Severity != check.Error {
+		return severityOfRisk(f.Finding)
+	}
+	return f.Severity
+}
+
 // FixLines returns the advice, followed by any code that goes with it.
 func (f placedFinding) FixLines() []string {
 	return strings.FieldsFunc(f.Fix, func(r rune) bool { return r == '\n' })
@@ -71,6 +98,26 @@ func findingsByUrgency(reports []Report) (all []placedFinding) {
 	}
 	slices.SortStableFunc(all, func(a, b placedFinding) int { return check.ByUrgency(a.Finding, b.Finding) })
 	return all
+}
+
+// risksByRank merges the risks of all reports.
+func risksByRank(reports []Report) (all []placedFinding) {
+	for i, report := range reports {
+		for _, risk := range report.Risks {
+			all = append(all, placedFinding{risk, i})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b placedFinding) int { return check.ByRank(a.Finding, b.Finding) })
+	return all
+}
+
+// unjudged counts the changes of all reports that no risk rule knows. It may be empty.
+func unjudged(reports []Report) string {
+	all := check.Unjudged{}
+	for _, report := range reports {
+		all.Add(report.Unjudged)
+	}
+	return all.String()
 }
 
 // unchecked says which rules could not run, in one sentence for each reason.
@@ -93,7 +140,7 @@ func filteredOut(reports []Report) string {
 	}
 	remark := filterRemark(&diff.Plan{FilteredOut: changes})
 	if findings > 0 {
-		remark += " " + diff.Count(findings, "finding") + " about other resources hidden."
+		remark += " Risks and findings about other resources hidden: " + strconv.Itoa(findings) + "."
 	}
 	return strings.TrimSpace(remark)
 }

@@ -36,7 +36,7 @@ func reportOf(t testing.TB, name string) Report {
 	require.NoError(t, err)
 	source := plan.Source()
 	return Report{
-		Title: name, Plan: differ.View(diff.Options{}), Findings: result.Findings, Skipped: result.Skipped,
+		Title: name, Plan: differ.View(diff.Options{}), Risks: result.Risks, Skipped: result.Skipped,
 		Source: func(r *diff.Resource) Excerpt {
 			if _, block := plan.Config.Resource(differ.ChangeOf(r).Address); block != nil {
 				return Excerpt{block.Whole.Filename, block.Whole.Start.Line, source.Lines(block.Whole)}

@@ -1,9 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"io"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/check"
@@ -93,18 +93,17 @@ func writeSARIF(w io.Writer, r *check.Result, options Options) error {
 			ID: rule.Name, Description: sarifMessage(rule.Summary),
 			Full: sarifMessage(rule.Summary + ". " + rule.Help), Help: sarifMessage(rule.Help),
 		}
-		described.Default.Level = rule.Severity
+		described.Default.Level = cmp.Or(rule.Severity, check.Note)
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, described)
 		ruleIndex[rule.Name] = i
 	}
-	repeats := map[string]int{}
-	for _, f := range r.Findings {
-		repeats[f.Fingerprint]++
+	prints := fingerprints{}
+	for _, f := range withRisks(r) {
 		run.Results = append(run.Results, sarifResult{
 			RuleID: f.Rule, RuleIndex: ruleIndex[f.Rule], Level: f.Severity,
 			Message:      sarifMessage(strings.Join(findingLines(f, r.Plans > 1), "\n")),
 			Locations:    []sarifLocation{sarifLocationOf(f)},
-			Fingerprints: map[string]string{"planinspect/v1": f.Fingerprint + ":" + strconv.Itoa(repeats[f.Fingerprint])},
+			Fingerprints: map[string]string{"planinspect/v1": prints.next(f)},
 		})
 	}
 	invocation := sarifInvocation{Successful: r.Problems == 0}

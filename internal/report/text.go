@@ -40,6 +40,7 @@ func writePlans(w io.Writer, reports []Report, options Options, draw func(*termi
 	if several {
 		t.paragraph(bold, overall(reports, options.Problems))
 	}
+	t.closing(reports, several)
 	return t.Flush()
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
-	"github.com/planinspect/planinspect/internal/check/rules"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/parallel"
@@ -21,6 +20,9 @@ import (
 type Options struct {
 	diff.Options
 	Needs report.Needs
+	// Settings are the rules, gates and exceptions. With HasGates, every format gets the findings.
+	Settings *check.Settings
+	HasGates bool
 }
 
 // Review is the reports on some plans.
@@ -33,6 +35,10 @@ type Review struct {
 // Assemble works on the plans in parallel. Whatever can fail for a plan's content does so here, before any output.
 func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 	review := &Review{Reports: make([]report.Report, len(plans))}
+	settings := *options.Settings
+	if options.Needs&report.NeedsFindings == 0 && !options.HasGates {
+		settings.Rules = slices.DeleteFunc(slices.Clone(settings.Rules), func(rule check.Rule) bool { return !rule.IsRisk })
+	}
 	err := parallel.Each(len(plans), func(i int) error {
 		plan, r := plans[i], &review.Reports[i]
 		r.Title = plan.Title()
@@ -42,8 +48,9 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		}
 		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
 		r.Plan = differ.View(options.Options)
-		if options.Needs&report.NeedsFindings != 0 {
-			addFindings(r, plan, options.Filter != nil)
+		addFindings(r, plan, &settings)
+		if options.Filter != nil {
+			hideUnlisted(r)
 		}
 		if options.Needs&report.NeedsCauses != 0 {
 			r.Source, r.Why = sourceOf(plan, differ), causesOf(plan, differ)
@@ -73,26 +80,30 @@ func (r *Review) writeDocument(w io.Writer, plan *loaded.Plan) error {
 	return err
 }
 
-// addFindings runs the default rules. What keeps them from running goes into the report, and does not stop it.
-func addFindings(r *report.Report, plan *loaded.Plan, isFiltered bool) {
-	result, err := check.Run([]*loaded.Plan{plan}, &check.Settings{Rules: rules.All()})
+// addFindings runs the rules. What keeps them from running goes into the report, and does not stop it.
+func addFindings(r *report.Report, plan *loaded.Plan, settings *check.Settings) {
+	result, err := check.Run([]*loaded.Plan{plan}, settings)
 	if err != nil {
-		r.Skipped = []check.Skipped{{Rule: "the rules", Reason: `an internal error, of which "planinspect check" tells more`}}
+		const reason = `an internal error, of which "planinspect check" tells more`
+		r.Skipped = []check.Skipped{{Rule: "the rules", Reason: reason}}
 		return
 	}
-	r.Findings, r.Skipped = result.Findings, result.Skipped
-	if !isFiltered {
-		return
-	}
-	shown := map[string]bool{}
+	r.Findings = slices.DeleteFunc(result.Findings, func(f check.Finding) bool { return f.IsRisk })
+	r.Risks, r.Unjudged, r.Skipped = result.Risks, result.Unjudged, result.Skipped
+}
+
+// hideUnlisted drops, and counts, the findings and risks that are only about what a filter left out.
+func hideUnlisted(r *report.Report) {
+	listed := map[string]bool{}
 	for _, resource := range r.Listed() {
-		shown[resource.Address] = true
+		listed[resource.Address] = true
 	}
-	r.Findings = slices.DeleteFunc(r.Findings, func(finding check.Finding) bool {
-		isShown := slices.ContainsFunc(finding.Instances, func(address string) bool { return shown[address] })
-		return len(finding.Instances) > 0 && !isShown
-	})
-	r.FindingsFilteredOut = len(result.Findings) - len(r.Findings)
+	isUnlisted := func(f check.Finding) bool {
+		return len(f.Instances) > 0 && !slices.ContainsFunc(f.Instances, func(address string) bool { return listed[address] })
+	}
+	all := len(r.Findings) + len(r.Risks)
+	r.Findings, r.Risks = slices.DeleteFunc(r.Findings, isUnlisted), slices.DeleteFunc(r.Risks, isUnlisted)
+	r.FindingsFilteredOut = all - len(r.Findings) - len(r.Risks)
 }
 
 // causesOf returns a function that explains a change. A failure shows in the chain, and does not stop the report.
