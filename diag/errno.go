@@ -14,6 +14,7 @@ const (
 	errorDiskFull         = syscall.Errno(112)
 	errorNoData           = syscall.Errno(232)
 	errorPipeNotConnected = syscall.Errno(233)
+	errorDiskQuota        = syscall.Errno(1295)
 )
 
 // IsClosedPipe reports whether err means that the reader of a pipe has gone.
@@ -25,7 +26,7 @@ func IsClosedPipe(err error) bool {
 // IsDiskFull reports whether err means that there is no room to write.
 func IsDiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
-		onWindows(err, errorDiskFull, errorHandleDiskFull)
+		onWindows(err, errorDiskFull, errorHandleDiskFull, errorDiskQuota)
 }
 
 func onWindows(err error, numbers ...syscall.Errno) bool {
