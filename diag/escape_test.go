@@ -10,6 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+func TestMarshalledDiagnosticsEscapeBidiMarks(t *testing.T) {
+	line, err := json.Marshal(&Diagnostic{Summary: "a\u202eb"})
+	require.NoError(t, err)
+	assert.Contains(t, string(line), `"a\u202eb"`)
+}
+
 func TestEscape(t *testing.T) {
 	for in, want := range map[string]string{
 		"":                      "",

@@ -44,13 +44,13 @@ func (s Severity) color() string {
 }
 
 // MarshalJSON gives an object with the keys code, severity and summary, and
-// where they are set path, resolved, cause and hints.
+// where they are set path, resolved, cause and hints. It escapes as [Diagnostic.WriteJSON] does.
 func (d *Diagnostic) MarshalJSON() ([]byte, error) {
 	summary, cause := d.Summary, d.cause()
 	if summary == "" {
 		summary, cause = cmp.Or(cause, d.Error()), ""
 	}
-	return json.Marshal(struct {
+	line, err := json.Marshal(struct {
 		Code     string   `json:"code"`
 		Severity Severity `json:"severity"`
 		Summary  string   `json:"summary"`
@@ -59,6 +59,7 @@ func (d *Diagnostic) MarshalJSON() ([]byte, error) {
 		Cause    string   `json:"cause,omitempty"`
 		Hints    []string `json:"hints,omitempty"`
 	}{cmp.Or(d.Code, CodeFailed), d.severity(), summary, d.Path, d.Resolved, cause, d.Hints})
+	return []byte(escape(string(line), appendJSONEscape)), err
 }
 
 // WriteJSON prints d for programs, as one line. What [Escape] would escape is
@@ -68,6 +69,6 @@ func (d *Diagnostic) WriteJSON(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, escape(string(line), appendJSONEscape)+"\n")
+	_, err = w.Write(append(line, '\n'))
 	return err
 }

@@ -60,6 +60,13 @@ func FuzzStringsSurviveAndAreInert(f *testing.F) {
 	})
 }
 
+func TestBidiMarksAreEscaped(t *testing.T) {
+	const escaped = `"a\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069שלום"`
+	text := fastjson.Rescan(escaped).String()
+	assert.Equal(t, escaped, string(fastjson.AppendString(nil, text)))
+	assert.Equal(t, escaped, string(fastjson.Inert([]byte(`"`+text+`"`))))
+}
+
 func TestDepthIsBounded(t *testing.T) {
 	for depth, want := range map[int]error{3: nil, 2: fastjson.ErrTooDeep} {
 		skipper, walker := fastjson.Scan(`[{"a":[]}]`, depth), fastjson.Scan(`[{"a":[]}]`, depth)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"strconv"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/internal/parallel"
@@ -27,7 +28,7 @@ func AppendString(dst []byte, text string) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if r < 0xa0 || r == 0x2028 || r == 0x2029 || r == utf8.RuneError {
+		if r < 0xa0 || r == 0x2028 || r == 0x2029 || r == utf8.RuneError || isBidi(r) {
 			dst = appendEscape(append(dst, text[start:i]...), r)
 			start = i + size
 		}
@@ -35,6 +36,9 @@ func AppendString(dst []byte, text string) []byte {
 	}
 	return append(append(dst, text[start:]...), '"')
 }
+
+// isBidi reports whether r can make text appear in another order than it has.
+func isBidi(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r) }
 
 func appendEscape(dst []byte, r rune) []byte {
 	const hex = "0123456789abcdef"
@@ -179,11 +183,12 @@ func (w *Writer) Flush() error {
 	return w.err
 }
 
-// Inert escapes, in JSON from another encoder, what AppendString would: C1 controls and the start of a CI command.
+// Inert escapes, in JSON from another encoder, what AppendString would: C1 controls,
+// bidi marks and the start of a CI command.
 func Inert(document []byte) []byte {
 	out := make([]byte, 0, len(document))
 	for i, r := range string(document) {
-		if 0x7f <= r && r < 0xa0 || r == '#' && at(Text(document), i+1) == '#' {
+		if 0x7f <= r && r < 0xa0 || isBidi(r) || r == '#' && at(Text(document), i+1) == '#' {
 			out = appendEscape(out, r)
 		} else {
 			out = utf8.AppendRune(out, r)
