@@ -39,6 +39,8 @@ type app struct {
 	finder   *input.Finder
 	pending  fsutil.Pending
 	progress *progress
+	// commandName is that of the command that runs.
+	commandName string
 	// inputs are the files that were read, which no output may replace.
 	inputs []string
 	commonFlags
@@ -79,7 +81,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate("planinspect {{.Version}}\n")
 	root.SetFlagErrorFunc(a.usageError)
-	root.PersistentPreRunE = a.applyCommonFlags
+	root.PersistentPreRunE = func(command *cobra.Command, args []string) error {
+		a.commandName = command.Name()
+		return a.applyCommonFlags(command, args)
+	}
 	root.AddCommand(a.showCommand(), a.infoCommand(), a.pathCommand())
 	root.AddCommand(a.checkCommand(), a.whyCommand())
 	root.AddCommand(a.completionCommand())
@@ -113,7 +118,7 @@ func withLongFlags(args []string) []string {
 	return args
 }
 
-// asksForJSON looks before the flags are parsed, so that a wrong call is reported as JSON too.
+// asksForJSON looks before the flags are parsed, so that a usage error is reported as JSON too.
 func asksForJSON(args []string) bool {
 	i := slices.Index(args, "--format")
 	return slices.Contains(args, "--format=json") || i >= 0 && i+1 < len(args) && args[i+1] == "json"

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/fastjson"
@@ -46,7 +47,15 @@ func (a *app) outputPath() (string, error) {
 }
 
 func (a *app) writer() fsutil.Writer {
-	return fsutil.Writer{Fs: a.Fs, Force: a.force, Inputs: a.inputs, Pending: &a.pending}
+	return fsutil.Writer{Fs: a.Fs, Force: a.force, Shared: a.outputIsMasked(), Inputs: a.inputs, Pending: &a.pending}
+}
+
+// maskingCommands write what is meant to be passed on, often by a CI step that runs as another user.
+// What any other command writes is taken to hold secrets.
+var maskingCommands = []string{"planinspect", "show", "info", "check", "why", "diff", "ls", "path", "redact"}
+
+func (a *app) outputIsMasked() bool {
+	return slices.Contains(maskingCommands, a.commandName) && !a.showSensitive
 }
 
 // emitJSON prints one indented document.

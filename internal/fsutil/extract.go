@@ -49,7 +49,7 @@ func (w Writer) Extract(dir string, files []File) error {
 	change := w.Pending.begin()
 	defer change.undo()
 	for _, folder := range missing {
-		err := change.step(func() error { return w.Fs.Mkdir(folder, folderMode) }, func() { _ = w.remove(folder) })
+		err := change.step(func() error { return mkdirPrivate(w.Fs, folder) }, func() { _ = w.remove(folder) })
 		if err != nil {
 			return cannotWrite(folder, err)
 		}

@@ -1,5 +1,5 @@
 // Package fsutil writes files so that a failure or a signal leaves either the
-// old state or the new one, and no litter.
+// old state or the new one, and no litter. It also checks the names and the layout of archives.
 package fsutil
 
 import (
@@ -16,10 +16,12 @@ import (
 	"github.com/spf13/afero"
 )
 
-// Plans hold secrets in clear, so only their owner may read what is written.
 const (
-	fileMode   = 0o600
-	folderMode = 0o700
+	createNew = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+
+	privateFileMode   = 0o600
+	privateFolderMode = 0o700
+	sharedFileMode    = 0o666 // less the umask
 )
 
 // Writer writes files. Its errors are diagnostics.
@@ -27,6 +29,8 @@ type Writer struct {
 	Fs afero.Fs
 	// Force allows existing files to be replaced.
 	Force bool
+	// Shared gives files ordinary permissions. Otherwise only their owner may read them, since plans hold secrets.
+	Shared bool
 	// Inputs are files that are never replaced, even with Force.
 	Inputs []string
 	// Pending, if set, lets another goroutine undo unfinished writes.
@@ -108,7 +112,7 @@ func (w Writer) stage(change *change, name string, durable bool, write func(io.W
 	temporary := sibling(name)
 	var file afero.File
 	err := change.step(func() (err error) {
-		file, err = w.Fs.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+		file, err = w.create(temporary)
 		return err
 	}, func() {
 		_ = file.Close() // Windows cannot remove an open file
@@ -127,6 +131,13 @@ func (w Writer) stage(change *change, name string, durable bool, write func(io.W
 		}
 	}
 	return temporary, cannotWrite(name, file.Close())
+}
+
+func (w Writer) create(name string) (afero.File, error) {
+	if w.Shared {
+		return w.Fs.OpenFile(name, createNew, sharedFileMode)
+	}
+	return createPrivate(w.Fs, name)
 }
 
 func fill(file io.Writer, name string, write func(io.Writer) error) error {
