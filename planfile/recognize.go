@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/fsutil"
 	"github.com/planinspect/planinspect/internal/text"
 )
 
@@ -22,6 +23,7 @@ const (
 	ContentEmpty      Content = "empty"
 	ContentTruncated  Content = "truncated"
 	ContentDamaged    Content = "damaged"
+	ContentExtraBytes Content = "extra-bytes" // several files that were joined, or one with more added
 	ContentLineEnds   Content = "line-ends-converted"
 	ContentReencoded  Content = "reencoded"      // binary that was treated as text
 	ContentJSONPlan   Content = "json-plan"      // the output of "show -json"
@@ -79,6 +81,9 @@ func recognizeZip(data []byte) error {
 			plan = file
 		}
 		hasConfig = hasConfig || file.Name == "tfconfig/modules.json"
+	}
+	if !fsutil.IsWholeZip(bytes.NewReader(data), int64(len(data)), zipped) {
+		return &NotPlanError{ContentExtraBytes, "a zip with other bytes before or after it, as when files are joined"}
 	}
 	if plan == nil || !hasConfig && holdsWholeFile(plan) {
 		return &NotPlanError{ContentArchive, "a zip archive, but no plan itself"}

@@ -85,6 +85,16 @@ func TestRecognizeNamesOtherFiles(t *testing.T) {
 	}
 }
 
+func TestParseRefusesJoinedPlans(t *testing.T) {
+	destroy, calm := recognizeSample(t, "destroy/tf-1.15.5.plan"), recognizeSample(t, "no-changes/tf-1.15.5.plan")
+	for _, parts := range [][][]byte{{destroy, calm}, {calm, calm}, {calm, []byte("{}")}, {destroy[:500], calm}} {
+		_, err := Parse(bytes.Join(parts, nil), Options{})
+		var notPlan *NotPlanError
+		require.ErrorAs(t, err, &notPlan)
+		assert.Equal(t, ContentExtraBytes, notPlan.Kind)
+	}
+}
+
 func FuzzRecognize(f *testing.F) {
 	f.Add(recognizeSample(f, "no-changes/tf-1.15.5.plan"))
 	f.Add([]byte(`{"format_version":"1.0","planned_values":{}}`))

@@ -43,7 +43,8 @@ func TestReleasedPlansKeepOpening(t *testing.T) {
 		assertOpensAs(t, name, name)
 	}
 	for _, name := range []string{"redacted.plan", "all-strings.plan"} {
-		assert.True(t, decoded[struct{ Redacted bool }](t, printedNow(t, 0, "info", "--format", "json", name)).Redacted, name)
+		facts := printedNow(t, 0, "info", "--format", "json", name)
+		assert.True(t, decoded[struct{ Redacted bool }](t, facts).Redacted, name)
 	}
 }
 
@@ -66,7 +67,8 @@ func TestAReleasedConfigurationKeepsItsMeaning(t *testing.T) {
 		}
 	}
 	then := decoded[verdict](t, printedThen(t, "config.hcl"))
-	now := decoded[verdict](t, printedNow(t, 3, "check", "--config", "config.hcl", "--format", "json", "plans/packed.plan"))
+	printed := printedNow(t, 3, "check", "--config", "config.hcl", "--format", "json", "plans/packed.plan")
+	now := decoded[verdict](t, printed)
 	assert.ElementsMatch(t, then.Findings, now.Findings)
 	assert.ElementsMatch(t, then.Waived, now.Waived)
 }

@@ -28,7 +28,8 @@ import (
 // reaches new code, and with a command to run for each try, that would take all of its time.
 func FuzzMembers(f *testing.F) {
 	commands := [][]string{
-		{"--all"}, {"--format", "json"}, {"--format", "html"}, {"info"}, {"check"}, {"redact", "-o", "-"}, {"diff", "x.plan"},
+		{"--all"}, {"--format", "json"}, {"--format", "html"}, {"info"}, {"check"},
+		{"redact", "-o", "-"}, {"diff", "x.plan"},
 	}
 	var plans [][]fsutil.File
 	for i, name := range []string{
@@ -54,7 +55,8 @@ func FuzzMembers(f *testing.F) {
 		args := append(slices.Clone(commands[int(command)%len(commands)]), "x.plan")
 		var stderr strings.Builder
 		cli.Run(cli.Env{
-			Args: args, Stdout: io.Discard, Stderr: &stderr, Fs: fsys, Getenv: func(string) string { return "" }, Now: time.Now,
+			Args: args, Stdout: io.Discard, Stderr: &stderr, Fs: fsys,
+			Getenv: func(string) string { return "" }, Now: time.Now,
 		})
 		assert.NotContains(t, stderr.String(), diag.CodeInternal, args)
 		assert.NotContains(t, stderr.String(), "internal error", args)

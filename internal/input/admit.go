@@ -39,6 +39,14 @@ func (at *origin) admit(head []byte) bool {
 	return true
 }
 
+// passOver leaves a file that was not admitted, in silence unless it is named like a plan.
+func (at origin) passOver(head []byte) findings {
+	if !namedLikePlan(at.Name) {
+		return findings{}
+	}
+	return at.failOn(head)
+}
+
 // opensLikeJSONPlan keeps out source code and prose that merely quote a plan.
 func opensLikeJSONPlan(name string, head []byte) bool {
 	head = bytes.TrimSpace(text.Decode(head))

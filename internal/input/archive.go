@@ -13,6 +13,8 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/fsutil"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -38,14 +40,19 @@ func (u *unwrapper) zip(at origin, data []byte) findings {
 	if err == nil {
 		return at.plan(data, false)
 	}
-	if contentOf(err) != planfile.ContentArchive {
+	kind := contentOf(err)
+	if kind != planfile.ContentArchive && (kind != planfile.ContentExtraBytes || !at.doubtful) {
 		return at.fail(err)
 	}
-	index, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return at.fail(damage(formatZip, err))
+	index, indexErr := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if indexErr != nil && !errors.Is(indexErr, zip.ErrInsecurePath) {
+		return at.fail(damage(formatZip, indexErr))
 	}
-	return u.zipMembers(at, index)
+	found := u.zipMembers(at, index)
+	if kind == planfile.ContentExtraBytes {
+		return at.refuseArchive(err, data, found)
+	}
+	return found
 }
 
 // largeArchive opens a big zip that is no plan, such as a provider's, in place.
@@ -56,6 +63,9 @@ func largeArchive(at origin, head []byte, r io.ReaderAt, size int64) *zip.Reader
 	}
 	index, err := zip.NewReader(r, size)
 	if err != nil || slices.ContainsFunc(index.File, func(file *zip.File) bool { return file.Name == "tfplan" }) {
+		return nil
+	}
+	if !fsutil.IsWholeZip(r, size, index) {
 		return nil
 	}
 	return index
@@ -78,23 +88,48 @@ func (u *unwrapper) zipMembers(at origin, index *zip.Reader) findings {
 }
 
 func (u *unwrapper) tar(at origin, data []byte) findings {
-	var entries []entry
+	entries, err := listTar(data, u.membersLeft)
+	switch {
+	case err == nil:
+		return u.members(at, formatTar, entries)
+	case at.doubtful:
+		return at.refuseArchive(err, data, u.members(at, formatTar, entries))
+	}
+	return at.fail(err)
+}
+
+// listTar stops after one entry more than most. With an error, it returns the entries before it.
+func listTar(data []byte, most int) (entries []entry, err error) {
 	rest := bytes.NewReader(data)
-	for archive := tar.NewReader(rest); len(entries) <= u.membersLeft; {
+	archive := tar.NewReader(endless{rest})
+	for len(entries) <= most {
 		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return at.fail(damage(formatTar, err))
-		}
-		if header.Typeflag == tar.TypeReg {
-			start := rest.Size() - int64(rest.Len())
-			entries = append(entries, entry{header.Name, uint64(header.Size), header.ModTime, func() (io.Reader, error) {
-				return io.NewSectionReader(rest, start, header.Size), nil
-			}})
+		start := len(data) - rest.Len()
+		switch {
+		case errors.Is(err, io.EOF) && fsutil.IsPadding(data[start:]):
+			return entries, nil
+		case errors.Is(err, io.EOF):
+			return entries, extraBytes("a tar with other bytes after its end, as when files are joined")
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return entries, damage(formatTar, err)
+		case header.Typeflag == tar.TypeReg:
+			open := func() (io.Reader, error) { return io.NewSectionReader(rest, int64(start), header.Size), nil }
+			entries = append(entries, entry{header.Name, uint64(header.Size), header.ModTime, open})
 		}
 	}
-	return u.members(at, formatTar, entries)
+	return entries, nil
+}
+
+// endless makes it an error to reach the end. archive/tar would take a cut between two members
+// for the end of the archive, although a whole one ends with blocks of zeros.
+type endless struct{ io.ReadSeeker }
+
+func (r endless) Read(p []byte) (int, error) {
+	n, err := r.ReadSeeker.Read(p)
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
 
 // members searches an archive as it would a folder.
@@ -103,7 +138,7 @@ func (u *unwrapper) members(at origin, format format, entries []entry) findings 
 		return at.fail(u.tooManyMembers())
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
-	var found findings
+	var files []*file
 	for _, entry := range entries {
 		name := path.Clean(strings.ReplaceAll(entry.name, `\`, "/"))
 		if inForeignFolder(name) {
@@ -114,13 +149,22 @@ func (u *unwrapper) members(at origin, format format, entries []entry) findings 
 		if entry.modTime.Year() > 1980 { // else the archive holds no real time
 			member.ModTime = entry.modTime
 		}
-		found.add(u.member(member, format, entry))
+		files = append(files, &file{place: place{name: member.Name}, found: u.member(member, format, entry)})
 		if u.sizeLeft < 0 || u.membersLeft < 0 {
 			break // reported by that member
 		}
 	}
-	if found.isEmpty() && !at.searched {
-		found.errs = []error{noPlanIn(at.Name, string(format)+" archive")}
+	judgeMisnamed(files)
+	var found findings
+	for _, file := range files {
+		found.add(file.found)
+	}
+	switch noPlan := noPlanIn(at.Name, string(format)+" archive"); {
+	case !found.isEmpty():
+	case !at.searched:
+		found.errs = []error{noPlan}
+	case namedLikePlan(at.Name):
+		found.misnamed = []*diag.Diagnostic{noPlan}
 	}
 	return found
 }
@@ -138,7 +182,7 @@ func (u *unwrapper) member(at origin, format format, entry entry) findings {
 		return at.fail(damage(format, err))
 	}
 	if !at.admit(data) {
-		return findings{}
+		return at.passOver(data)
 	}
 	if entry.size > uint64(u.limits.Size) {
 		return at.fail(u.tooLarge())

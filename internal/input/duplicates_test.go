@@ -28,14 +28,22 @@ func TestADocumentOfASavedPlanIsDropped(t *testing.T) {
 		plans plans
 		want  []string
 	}{
-		"beside":           {plans{plan("a/j", "", "s"), plan("a/p", "", "s"), plan("a/jj", "", "s")}, []string{"a/p"}},
-		"another value":    {plans{plan("a/p", "", "s"), plan("a/j", "", "m")}, []string{"a/p", "a/j"}},
-		"one to one":       {plans{plan("a/p", "", "s"), plan("b/j", "", "s"), plan("c/j", "", "s")}, []string{"a/p", "c/j"}},
-		"neighbours first": {plans{plan("a/j", "", "s"), plan("b/j", "", "s"), plan("b/p", "", "s")}, []string{"a/j", "b/p"}},
-		"no timestamp":     {plans{timeless(plan("a/p", "", "s")), timeless(plan("b/j", "", "s"))}, []string{"a/p", "b/j"}},
-		"the unit's own":   {plans{timeless(plan("u/c/p", "u", "s")), timeless(plan("u/j", "", "s"))}, []string{"u/c/p"}},
-		"a unit's, apart":  {plans{plan("u/c/p", "u", "s"), plan("out/j", "", "s")}, []string{"u/c/p"}},
-		"two units":        {plans{plan("u/c/p", "u", "s"), plan("v/c/j", "v", "s")}, []string{"u/c/p", "v/c/j"}},
+		"beside":        {plans{plan("a/j", "", "s"), plan("a/p", "", "s"), plan("a/jj", "", "s")}, []string{"a/p"}},
+		"another value": {plans{plan("a/p", "", "s"), plan("a/j", "", "m")}, []string{"a/p", "a/j"}},
+		"one to one": {
+			plans{plan("a/p", "", "s"), plan("b/j", "", "s"), plan("c/j", "", "s")}, []string{"a/p", "c/j"},
+		},
+		"neighbours first": {
+			plans{plan("a/j", "", "s"), plan("b/j", "", "s"), plan("b/p", "", "s")}, []string{"a/j", "b/p"},
+		},
+		"no timestamp": {
+			plans{timeless(plan("a/p", "", "s")), timeless(plan("b/j", "", "s"))}, []string{"a/p", "b/j"},
+		},
+		"the unit's own": {
+			plans{timeless(plan("u/c/p", "u", "s")), timeless(plan("u/j", "", "s"))}, []string{"u/c/p"},
+		},
+		"a unit's, apart": {plans{plan("u/c/p", "u", "s"), plan("out/j", "", "s")}, []string{"u/c/p"}},
+		"two units":       {plans{plan("u/c/p", "u", "s"), plan("v/c/j", "v", "s")}, []string{"u/c/p", "v/c/j"}},
 		"stale": {
 			plans{plan("u/c/p", "u", "s"), plan("u/d/j", "u", "m")}, []string{"u/c/p", "u/d/j", "stale-json"},
 		},

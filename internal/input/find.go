@@ -62,12 +62,15 @@ type findings struct {
 	sources []Source
 	notes   []*diag.Diagnostic
 	errs    []error
+	// misnamed describes a file that is named like a plan and is none, until [judgeMisnamed] has seen its neighbours.
+	misnamed []*diag.Diagnostic
 }
 
 func (f *findings) add(more findings) {
 	f.sources = append(f.sources, more.sources...)
 	f.notes = append(f.notes, more.notes...)
 	f.errs = append(f.errs, more.errs...)
+	f.misnamed = append(f.misnamed, more.misnamed...)
 }
 
 func (f *findings) isEmpty() bool { return len(f.sources) == 0 && len(f.errs) == 0 }
@@ -80,7 +83,7 @@ func failed(err error) findings { return findings{errs: []error{err}} }
 // Each argument gives a plan or an error.
 func (f *Finder) Find(args []string) (sources []Source, notes []*diag.Diagnostic, err error) {
 	var all findings
-	var targets []*target
+	var arguments [][]*target
 	for i := 0; i < len(args); i++ {
 		located, found := f.locate(args[i])
 		if len(located) == 0 {
@@ -88,19 +91,28 @@ func (f *Finder) Find(args []string) (sources []Source, notes []*diag.Diagnostic
 				found, i = failed(diagnosis), i+pieces-1
 			}
 		}
-		targets = append(targets, located...)
+		arguments = append(arguments, located)
 		all.add(found)
 	}
 	var files []*file
-	for _, t := range targets {
+	for _, t := range slices.Concat(arguments...) {
 		files = append(files, t.files...)
 	}
 	crash := parallel.Each(len(files), func(i int) error {
 		files[i].found = f.read(files[i])
 		return nil
 	})
-	for _, t := range targets {
-		all.add(f.collect(t, files))
+	for _, t := range slices.Concat(arguments...) {
+		judgeMisnamed(t.files)
+	}
+	markRepeats(files)
+	for _, targets := range arguments {
+		var found findings
+		for _, t := range targets {
+			found.add(t.collect())
+		}
+		f.settleUnits(&found)
+		all.add(found)
 	}
 	return all.sources, all.notes, errors.Join(append(all.errs, crash)...)
 }
@@ -124,13 +136,15 @@ type file struct {
 	// searched is set if the user did not name this file, so it need not be a plan.
 	searched bool
 	found    findings
+	// isRepeat is set if the file is also reached by a link, an earlier folder or an argument of its own.
+	isRepeat bool
 }
 
-func (f *Finder) collect(t *target, all []*file) findings {
+func (t *target) collect() findings {
 	found := findings{errs: t.unreadable}
 	repeats := false
 	for _, file := range t.files {
-		if file.searched && !file.found.isEmpty() && isRepeat(file, all) {
+		if file.isRepeat {
 			repeats = true
 			continue
 		}
@@ -139,20 +153,24 @@ func (f *Finder) collect(t *target, all []*file) findings {
 	if t.isFolder && found.isEmpty() && !repeats {
 		found.errs = append(found.errs, noPlanIn(t.name, "folder"))
 	}
-	f.settleUnits(&found)
 	return found
 }
 
-// isRepeat reports whether this file is also reached by a link, an earlier folder
-// or an argument of its own.
-func isRepeat(this *file, all []*file) bool {
-	at := slices.Index(all, this)
-	for i, other := range all {
-		if (i < at || !other.searched) && !other.found.isEmpty() && (other.path == this.path || fsutil.SameFile(other.info, this.info)) {
-			return true
+func markRepeats(files []*file) {
+	type look struct{ size, modified int64 }
+	seen := map[look][]*file{}
+	for _, searched := range []bool{false, true} { // a file that is named counts under that name
+		for _, this := range files {
+			if this.searched != searched || this.info == nil || this.found.isEmpty() {
+				continue
+			}
+			key := look{this.info.Size(), this.info.ModTime().UnixNano()}
+			this.isRepeat = searched && slices.ContainsFunc(seen[key], func(other *file) bool {
+				return other.path == this.path || fsutil.SameFile(other.info, this.info)
+			})
+			seen[key] = append(seen[key], this)
 		}
 	}
-	return false
 }
 
 // Drain reads standard input to its end, up to the size limit, unless it was read

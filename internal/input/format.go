@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/planinspect/planinspect/internal/text"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // format is the outermost layer of some bytes, named as users know it.
@@ -55,7 +56,7 @@ func gunzip(data []byte) func() (io.Reader, error) {
 func isBase64(head []byte) bool {
 	const shortest = 12
 	inner, err := decodeBase64(head)
-	if err != nil || len(inner) < shortest {
+	if err != nil && contentOf(err) != planfile.ContentExtraBytes || len(inner) < shortest {
 		return false
 	}
 	if !slices.Contains([]format{formatText, formatBinary}, formatOf(inner)) || hasPrefix(inner, "tfplan") {
@@ -70,8 +71,9 @@ func isBase64(head []byte) bool {
 func decodeBase64(data []byte) ([]byte, error) {
 	const begin, end = "-----BEGIN CERTIFICATE-----", "-----END"
 	data = bytes.TrimSpace(text.Decode(data))
+	var after []byte
 	if body, ok := bytes.CutPrefix(data, []byte(begin)); ok {
-		data, _, _ = bytes.Cut(body, []byte(end))
+		data, after, _ = bytes.Cut(body, []byte(end))
 	}
 	digits := bytes.Map(func(r rune) rune {
 		switch r {
@@ -88,7 +90,11 @@ func decodeBase64(data []byte) ([]byte, error) {
 	if len(digits)%4 == 1 { // cut short, which the layer inside will report
 		digits = digits[:len(digits)-1]
 	}
-	return base64.RawStdEncoding.AppendDecode(nil, digits)
+	decoded, err := base64.RawStdEncoding.AppendDecode(nil, digits)
+	if err == nil && len(after) > len(" CERTIFICATE-----") {
+		err = extraBytes("base64 with other text after its last line, as when files are joined")
+	}
+	return decoded, err
 }
 
 func hasPrefix(data []byte, prefixes ...string) bool {

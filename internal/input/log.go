@@ -22,6 +22,10 @@ type document struct {
 	err      error
 }
 
+func (d document) mayBePlan() bool {
+	return d.err == nil || contentOf(d.err) == planfile.ContentEncrypted
+}
+
 // logScanner finds the "show -json" documents in text.
 type logScanner struct {
 	text     []byte
@@ -29,11 +33,13 @@ type logScanner struct {
 
 	documents            []document
 	hasPlan, skippedText bool
+	// hasOtherData is set if what was skipped is more than text, and may be a plan in another form.
+	hasOtherData bool
 
 	at             int // everything before this is dealt with
 	lines, counted int // line ends in text[:counted]
-	// inWreck is set from a broken document to the next plan: what lies between is its remains.
-	inWreck bool
+	// inBroken is set from a broken document to the next plan: what lies between is its remains.
+	inBroken bool
 }
 
 func (s *logScanner) scan() error {
@@ -90,9 +96,10 @@ func (s *logScanner) candidate(from, start int) (next, scanned int, err error) {
 	case broken == nil:
 		s.whole(start, start+size, data[:object.End], object, prefix)
 		return start + size, size, nil
-	case object.MayBePlan() || isStub(data[:object.End]) || containsAny(data[:object.End], quotedPlan):
+	case object.MayBePlan(), isStub(data[:object.End]), containsAny(data[:object.End], quotedPlan),
+		object.Has("encrypted_data"), object.Has("meta") && containsAny(data[:object.End], `"key_provider.`):
 		s.skipTo(start)
-		s.wreck(start, brokenAt(object.End, broken))
+		s.addBroken(start, brokenAt(object.End, broken))
 		s.at = resume
 	}
 	return resume, size, nil
@@ -104,7 +111,7 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 	case object.IsPlan():
 		found = []document{{data: data, unit: unitInPrefix(prefix)}}
 	case object.MayBePlan() || object.Has("format_version", "lineage", "encryption_version", "remote_plan_format"):
-		if !s.inWreck {
+		if !s.inBroken {
 			found = []document{{data: data, err: planfile.Recognize(data)}}
 		}
 	default:
@@ -126,7 +133,7 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 	for _, doc := range found {
 		s.add(start, doc)
 		if doc.err == nil && !doc.embedded {
-			s.hasPlan, s.inWreck = true, false
+			s.hasPlan, s.inBroken = true, false
 		}
 	}
 	s.at = end
@@ -138,8 +145,10 @@ func (s *logScanner) skipTo(end int) {
 	gap := s.text[s.at:end]
 	if len(bytes.Trim(gap, "[], \t\r\n")) > 0 {
 		s.skippedText = true
-		if !s.inWreck && containsAny(gap, `"planned_values":`, `"resource_changes":`, `"prior_state":`, `"applyable":`, `"errored":`) {
-			s.wreck(end, truncatedDocument())
+		s.hasOtherData = s.hasOtherData || hidesPlan(gap)
+		planKeys := []string{`"planned_values":`, `"resource_changes":`, `"prior_state":`, `"applyable":`, `"errored":`}
+		if !s.inBroken && containsAny(gap, planKeys...) {
+			s.addBroken(end, truncatedDocument())
 		}
 	}
 	s.at = end
@@ -148,14 +157,14 @@ func (s *logScanner) skipTo(end int) {
 // checkArrayEnds notices an array of plans that was cut between two of them.
 func (s *logScanner) checkArrayEnds() {
 	rest, isArray := bytes.CutPrefix(bytes.TrimSpace(s.text), []byte("["))
-	if isArray && s.hasPlan && !s.skippedText && !s.inWreck && !bytes.HasSuffix(rest, []byte("]")) {
-		s.wreck(len(s.text), truncatedDocument())
+	if isArray && s.hasPlan && !s.skippedText && !s.inBroken && !bytes.HasSuffix(rest, []byte("]")) {
+		s.addBroken(len(s.text), truncatedDocument())
 	}
 }
 
-func (s *logScanner) wreck(start int, err error) {
+func (s *logScanner) addBroken(start int, err error) {
 	s.add(start, document{err: err})
-	s.inWreck = true
+	s.inBroken = true
 }
 
 func truncatedDocument() error {

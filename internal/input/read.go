@@ -35,7 +35,7 @@ func (f *Finder) read(file *file) findings {
 			return failed(f.cannotOpen(file.name, err))
 		}
 		if !at.admit(head) {
-			return findings{}
+			return at.passOver(head)
 		}
 		if file.info, err = opened.Stat(); err != nil { // for its identity
 			return failed(f.cannotOpen(file.name, err))

@@ -16,39 +16,40 @@ const savePlanHint = "save a plan with: terraform plan -out=FILE"
 // an error only if it was a plan or should have been one.
 func (at origin) fail(err error) findings {
 	d := Explain(at.Name, err)
-	severity := diag.Error
-	if at.searched {
-		severity = at.severity(err)
-	}
-	switch severity {
-	case diag.Error:
+	if !at.searched {
 		return failed(d)
-	case diag.Warning:
-		d.Severity, d.Summary = diag.Warning, "skipped"
-		return findings{notes: []*diag.Diagnostic{d}}
 	}
-	return findings{}
-}
-
-// severity returns "" for a file that a search passes over in silence.
-func (at origin) severity(err error) diag.Severity {
 	_, pastLimit := errors.AsType[*planfile.LimitError](err)
 	switch kind := contentOf(err); kind {
 	case planfile.ContentEmpty, planfile.ContentLFSPointer, planfile.ContentCiphertext, planfile.ContentCompressed:
 		if namedLikePlan(at.Name) {
-			return diag.Error
+			return failed(d)
 		}
 	case planfile.ContentUnknown, planfile.ContentConsole, planfile.ContentJSONStream, planfile.ContentState:
 		if namedLikePlan(at.Name) {
-			return diag.Warning
+			return findings{misnamed: []*diag.Diagnostic{d}}
 		}
 	default:
 		if at.doubtful && (pastLimit || kind != "") {
-			return diag.Warning
+			return skipped(d)
 		}
-		return diag.Error
+		return failed(d)
 	}
-	return ""
+	return findings{}
+}
+
+// failOn is fail for data of no format that holds plans. If it is named like one, its look can
+// settle what it is: binary data is no log, and a script called "plan" is no failed plan.
+func (at origin) failOn(data []byte) findings {
+	found := at.fail(planfile.Recognize(data))
+	switch {
+	case len(found.misnamed) == 0:
+	case isHopeless(data):
+		return failed(found.misnamed[0])
+	case hasPrefix(data, "#!"):
+		return skipped(found.misnamed[0])
+	}
+	return found
 }
 
 // Explain returns the diagnostic for a plan that could not be read. It knows the
@@ -91,6 +92,8 @@ func remedy(kind planfile.Content) []string {
 		return []string{"copy or download it again; if it was stored in several chunks, join them first"}
 	case planfile.ContentDamaged:
 		return []string{"copy or download it again as a binary file, or plan again"}
+	case planfile.ContentExtraBytes:
+		return []string{"the other bytes may be a plan too; give each file as an argument of its own"}
 	case planfile.ContentLineEnds:
 		return []string{`copy the original again as a binary file; for Git, add a line such as "*.tfplan binary" to .gitattributes`}
 	case planfile.ContentReencoded:
@@ -135,7 +138,7 @@ func damage(layer format, err error) error {
 	return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: fmt.Sprintf("damaged %s data (%v)", layer, fsutil.Cause(err))}
 }
 
-func noPlanIn(name, container string) error {
+func noPlanIn(name, container string) *diag.Diagnostic {
 	return &diag.Diagnostic{Code: "no-plan", Path: name, Summary: "there is no plan in this " + container, Hints: []string{savePlanHint}}
 }
 

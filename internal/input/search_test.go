@@ -65,6 +65,19 @@ func TestTwoPlansInOneCache(t *testing.T) {
 	assert.Equal(t, []string{x}, outcome(inFolder(t, tree{x: planA, y: planA}), "."), "a copy is no rival")
 }
 
+func TestTheCacheHoldsACopyOfTheUnitsFolder(t *testing.T) {
+	const cache = "app/.terragrunt-cache/x/y/modules/app/"
+	for _, name := range []string{"tfplan", "plans/out"} {
+		f := inFolder(t, tree{"app/" + name: planA, cache + name: planB, "vpc/" + name: planB})
+		for _, arg := range []string{".", "**/" + filepath.Base(name)} {
+			assert.Equal(t, []string{"vpc/" + name, "stale-cache app"}, outcome(f, arg), arg)
+		}
+		assert.Equal(t, []string{"app/" + name}, outcome(f, "app/"+name))
+		same := inFolder(t, tree{"app/" + name: planA, cache + name: planA})
+		assert.Equal(t, []string{cache + name}, outcome(same, "."), "a copy counts once")
+	}
+}
+
 func TestEqualPlansInTwoUnitsCountTwice(t *testing.T) {
 	assert.Equal(t, []string{"a/p", "b/p"}, outcome(inFolder(t, tree{"a/p": planA, "b/p": planA}), "."))
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/planinspect/planinspect/internal/fastjson"
@@ -20,7 +21,10 @@ func (u *unwrapper) text(at origin, text []byte) findings {
 		return at.fail(err)
 	}
 	if len(log.documents) == 0 {
-		return at.fail(planfile.Recognize(text))
+		return at.failOn(text)
+	}
+	if log.hasOtherData && slices.ContainsFunc(log.documents, document.mayBePlan) {
+		return at.fail(extraBytes("JSON with binary or encoded data around it, as when files are joined"))
 	}
 
 	var found findings

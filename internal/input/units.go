@@ -12,16 +12,34 @@ import (
 	"github.com/planinspect/planinspect/diag"
 )
 
-// unit returns the Terragrunt unit in whose cache the file name lies, or "".
-func (f *Finder) unit(name string) string {
-	before, _, found := strings.Cut("/"+filepath.ToSlash(name), "/.terragrunt-cache/")
-	switch {
-	case !found:
-		return ""
-	case before == "" || before == "/.":
-		return filepath.Base(f.resolve("."))
+// cutCache splits the name of a file in a Terragrunt cache into the unit's folder, with its final slash, and the rest.
+func cutCache(name string) (folder, rest string, found bool) {
+	before, rest, found := strings.Cut("/"+filepath.ToSlash(name), "/.terragrunt-cache/")
+	return (before + "/")[1:], rest, found
+}
+
+// unitsOf maps the name of each plan in a Terragrunt cache to its unit.
+//
+// Terragrunt copies a unit's folder into the cache before it runs. So live/app/tfplan is of that unit
+// too if there is a live/app/.terragrunt-cache/x/y/tfplan: one is a copy of the other, or of its last run.
+func (f *Finder) unitsOf(sources []Source) map[string]string {
+	units := map[string]string{}
+	for _, source := range sources {
+		folder, rest, isCached := cutCache(source.Name)
+		if !isCached {
+			continue
+		}
+		unit := strings.TrimSuffix(strings.TrimPrefix(folder, "./"), "/")
+		if unit == "" {
+			unit = filepath.Base(f.resolve("."))
+		}
+		units[filepath.ToSlash(source.Name)] = unit
+		for rest != "" {
+			units[folder+rest] = unit
+			_, rest, _ = strings.Cut(rest, "/")
+		}
 	}
-	return strings.TrimPrefix(before[1:], "./")
+	return units
 }
 
 // settleUnits titles the plans that one argument gave, and refuses those of a unit
@@ -32,10 +50,11 @@ func (f *Finder) settleUnits(found *findings) {
 		unit   string
 		isJSON bool
 	}
+	units := f.unitsOf(found.sources)
 	rivals := map[slot][]Source{}
 	var distinct []Source
 	for _, source := range found.sources {
-		if unit := f.unit(source.Name); unit != "" {
+		if unit := units[filepath.ToSlash(source.Name)]; unit != "" {
 			source.Title = unit
 			key := slot{unit, source.IsJSON}
 			// Terragrunt copies the unit's folder into every cache folder it makes.
@@ -49,7 +68,7 @@ func (f *Finder) settleUnits(found *findings) {
 	found.sources = nil
 	reported := map[string]bool{}
 	for _, source := range distinct {
-		unit := f.unit(source.Name)
+		unit := units[filepath.ToSlash(source.Name)]
 		plans := rivals[slot{unit, false}]
 		if len(plans) < 2 {
 			plans = rivals[slot{unit, true}]
@@ -66,12 +85,14 @@ func (f *Finder) settleUnits(found *findings) {
 func staleCache(unit string, plans []Source) error {
 	d := &diag.Diagnostic{
 		Code: "stale-cache", Path: unit,
-		Summary: fmt.Sprintf("this unit's Terragrunt cache holds %d plans, and only one can be current", len(plans)),
+		Summary: fmt.Sprintf("this unit and its Terragrunt cache hold %d plans, and only one is current", len(plans)),
 	}
 	slices.SortStableFunc(plans, func(a, b Source) int { return cmp.Compare(b.ModTime.Unix(), a.ModTime.Unix()) })
 	for _, plan := range plans {
 		d.Hints = append(d.Hints, plan.Name+" was written "+plan.ModTime.UTC().Format(time.RFC3339))
 	}
-	d.Hints = append(d.Hints, "delete the unit's .terragrunt-cache and plan again, or name the plan that you mean")
+	d.Hints = append(d.Hints,
+		"delete these files and plan again, or name the plan that you mean",
+		"Terragrunt copies the unit's folder into its cache, so give -out a relative name, or use --out-dir")
 	return d
 }

@@ -72,12 +72,15 @@ func (u *unwrapper) unwrap(at origin, data []byte) findings {
 	case formatTar:
 		return u.tar(at, data)
 	case formatBinary:
-		return at.fail(planfile.Recognize(data))
+		return at.failOn(data)
 	case formatText:
 		return u.text(at, text.Decode(data))
 	case formatGzip:
 		inner, err = u.inflate(gunzip(data))
 	case formatUnicode:
+		if hasNarrowPlan(data) {
+			return at.fail(extraBytes("UTF-16 or UTF-32 text with other data in it, as when files are joined"))
+		}
 		inner = text.Decode(data)
 	case formatBase64:
 		inner, err = decodeBase64(data)
