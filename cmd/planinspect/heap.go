@@ -30,9 +30,11 @@ func heapInUse() int {
 	return int(stats.HeapAlloc)
 }
 
-// percentToReach returns the growth that takes the heap to goal. The runtime applies it to what is
-// in use, which includes the input, or to its own minimum.
+// percentToReach returns the setting that takes the heap to goal. The runtime lets what is in use,
+// the input included, grow by that percentage, but waits at least for that percentage of its minimum.
 func percentToReach(goal, inUse int) int {
 	const runtimeMinimum = 4 << 20
-	return max(laterPercent, goal/(max(inUse, runtimeMinimum)/100)-100)
+	byGrowth := goal/max(inUse/100, 1) - 100
+	byMinimum := goal / (runtimeMinimum / 100)
+	return max(laterPercent, min(byGrowth, byMinimum))
 }
