@@ -39,7 +39,7 @@ func (r *redactor) members() {
 	}
 	for _, member := range archive.Members() {
 		if !known[member.Name] {
-			r.drop("the member "+r.mask.Text(member.Name), true)
+			r.Dropped("the member " + r.mask.Text(member.Name))
 			archive.Remove(member.Name)
 		}
 	}
@@ -57,7 +57,9 @@ func (r *redactor) manifest() bool {
 		return false
 	}
 	modules = modules.Rewrite(func(_ value.Step, module value.Value) value.Value {
-		return module.Rewrite(func(_ value.Step, field value.Value) value.Value { return value.NewString(r.Text(field.Reveal())) })
+		return module.Rewrite(func(_ value.Step, field value.Value) value.Value {
+			return value.NewString(r.Text(field.Reveal()))
+		})
 	})
 	r.plan.Archive.Set(planfile.ManifestMember, modules.AppendJSON(nil))
 	return true
@@ -73,11 +75,13 @@ func (r *redactor) source(file *config.File) []byte {
 	out, at := []byte{}, 0
 	for _, piece := range r.mask.Pieces(file, alsoAt) {
 		text := string(file.Content[piece.Start:piece.End])
-		out, at = append(out, file.Content[at:piece.Start]...), piece.End
+		out = append(out, file.Content[at:piece.Start]...)
+		at = piece.End
 		switch {
 		case piece.Kind == secrets.Comment:
-			r.drop("comments in the configuration", true)
-			if out = bytes.TrimRight(out, " \t"); strings.HasPrefix(text, "/*") {
+			r.Dropped("comments in the configuration")
+			out = bytes.TrimRight(out, " \t")
+			if strings.HasPrefix(text, "/*") {
 				out = append(out, " /*"+strings.Repeat("\n", strings.Count(text, "\n"))+"*/"...)
 			}
 		case sources.contain(piece.Start): // it must stay an address, and match the manifest
@@ -102,11 +106,16 @@ func (rs ranges) contain(offset int) bool {
 // valueRanges returns where a file has strings that are values, and where it has module sources.
 // Other strings, such as labels, keys and version constraints, are needed to read the file at all.
 func valueRanges(file *config.File) (values, sources ranges) {
+	var last *config.Block
+	var arguments []string
 	(&config.Block{Blocks: file.Blocks}).EachExpr(func(owner *config.Block, name string, expr *config.Expr) {
+		if owner != last { // the attributes of a block come together
+			last, arguments = owner, owner.Arguments()
+		}
 		if owner.Type == "module" && name == "source" {
 			sources = append(sources, expr.Range)
 		}
-		if isStructural(owner, name) {
+		if isStructural(owner, arguments, name) {
 			return
 		}
 		start := expr.Range
@@ -129,7 +138,7 @@ func valueRanges(file *config.File) (values, sources ranges) {
 	return values, sources
 }
 
-func isStructural(owner *config.Block, name string) bool {
+func isStructural(owner *config.Block, arguments []string, name string) bool {
 	switch owner.Type {
 	case "terraform", "required_providers", "moved", "removed", "lifecycle":
 		return true
@@ -142,5 +151,6 @@ func isStructural(owner *config.Block, name string) bool {
 	case "output":
 		return name == "depends_on"
 	}
-	return name != "for_each" && name != "count" && !slices.Contains(owner.Arguments(), name)
+	_, isArgument := slices.BinarySearch(arguments, name)
+	return name != "for_each" && name != "count" && !isArgument
 }

@@ -107,10 +107,4 @@ func (p *placeholders) paths(paths []value.Path, marked value.Value) (kept []val
 	return kept
 }
 
-func (p *placeholders) texts(texts []string) {
-	for i, text := range texts {
-		texts[i] = p.Text(text)
-	}
-}
-
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }

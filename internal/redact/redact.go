@@ -51,12 +51,6 @@ func Plan(plan *loaded.Plan, allStrings bool) (data []byte, report Report, err e
 	return data, report, err
 }
 
-func (r *redactor) drop(what string, isThere bool) {
-	if isThere {
-		r.dropped[what]++
-	}
-}
-
 func (r *redactor) document() ([]byte, error) {
 	var out bytes.Buffer
 	if err := showjson.WriteRedacted(&out, r.plan.Plan, r.plan.Config, r.mask, r.placeholders); err != nil {
@@ -69,8 +63,7 @@ func (r *redactor) document() ([]byte, error) {
 }
 
 func (r *redactor) savedPlan() ([]byte, error) {
-	r.model()
-	if err := r.states(); err != nil {
+	if err := r.model(); err != nil {
 		return nil, err
 	}
 	r.members()

@@ -1,17 +1,18 @@
 package secrets
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 
-	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // Place says where a plan holds secrets, and never what they are.
 type Place struct {
-	// Section is "variables", "outputs", "backend", "resources" or "configuration".
+	// Section is "variables", "outputs", "backend", "resources", "checks" or "configuration".
 	Section string `json:"section"`
 	// Name is a variable, an output, a backend type, an address or a file.
 	Name string `json:"name"`
@@ -25,29 +26,26 @@ type placeList struct {
 	index  map[[2]string]int
 }
 
+// sections are in the order in which they are listed.
+var sections = []struct {
+	name  string
+	kinds places.Kind
+}{
+	{"variables", places.Variable},
+	{"outputs", places.Output},
+	{"backend", places.Settings},
+	{"resources", places.Attributes | places.Identity | places.Import | places.Invocation},
+	{"checks", places.Message},
+}
+
+// besideAttributes names the parts of a resource that are no attribute.
+var besideAttributes = map[places.Kind]string{places.Identity: "(identity)", places.Import: "(import)"}
+
 // Places lists every secret of the plan. Unlike Scan, it decodes every value.
 func (m *Mask) Places() []Place {
-	list, plan := &placeList{mask: m, places: []Place{}, index: map[[2]string]int{}}, m.plan
-	state, _ := plan.State() // Scan has read both
-	previous, _ := plan.PreviousState()
-	for _, variable := range plan.Variables {
-		list.add("variables", variable.Name, m.Variable(variable.Name, variable.Value))
-	}
-	for _, output := range plan.Outputs {
-		list.add("outputs", output.Name, m.Output(output.Name, output.Before.Get()))
-		list.add("outputs", output.Name, m.Output(output.Name, output.After.Get()))
-	}
-	list.add("backend", plan.Backend.Type, m.Settings(plan.Backend.Config))
-	if store := plan.Backend.Store; store != nil {
-		list.add("backend", plan.Backend.Type, m.Settings(store.Config))
-	}
-	eachView(plan, []*planfile.State{state, previous}, func(address planfile.Address, provider planfile.Provider, view *value.Lazy) {
-		if v := m.Resource(address, provider, view.Get()); v.HasSensitive() {
-			list.add("resources", address.String(), v)
-		}
-	})
-	for _, call := range plan.Invocations {
-		list.add("resources", call.Address, m.Invocation(call))
+	list := &placeList{mask: m, places: []Place{}, index: map[[2]string]int{}}
+	for _, section := range sections {
+		m.each(section.kinds, func(place places.Value) { list.add(section.name, place) })
 	}
 	for _, file := range slices.Sorted(maps.Keys(m.literals)) {
 		for _, literal := range m.literals[file] {
@@ -61,11 +59,21 @@ func (m *Mask) Places() []Place {
 	return list.places
 }
 
-func (l *placeList) add(section, name string, marked value.Value) {
+func (l *placeList) add(section string, place places.Value) {
+	if place.Repeats {
+		return
+	}
+	marked := l.mask.At(place)
 	for _, path := range marked.SensitivePaths() {
-		if part, _ := marked.At(path); part.Len() > 0 || part.Reveal() != "" {
-			l.addPart(section, l.mask.Text(name), l.mask.Text(path[:min(1, len(path))].String()))
+		if part, _ := marked.At(path); part.IsEmpty() || part.Kind() == value.Unknown {
+			continue
 		}
+		name := l.mask.AddressText(place.Name)
+		if place.Address != nil {
+			name = l.mask.Name(*place.Address)
+		}
+		first := path[:min(1, len(path))]
+		l.addPart(section, name, cmp.Or(besideAttributes[place.Kind], l.mask.Text(first.String())))
 	}
 }
 
@@ -73,7 +81,8 @@ func (l *placeList) addPart(section, name, part string) {
 	i, listed := l.index[[2]string{section, name}]
 	if !listed {
 		i = len(l.places)
-		l.index[[2]string{section, name}], l.places = i, append(l.places, Place{Section: section, Name: name})
+		l.index[[2]string{section, name}] = i
+		l.places = append(l.places, Place{Section: section, Name: name})
 	}
 	if place := &l.places[i]; part != "" && !slices.Contains(place.Parts, part) {
 		place.Parts = append(place.Parts, part)

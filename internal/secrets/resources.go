@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -26,30 +27,9 @@ type resource struct {
 	parts *matcher
 }
 
-// eachView calls visit for every value of every resource instance.
-func eachView(plan *planfile.Plan, states []*planfile.State, visit func(planfile.Address, planfile.Provider, *value.Lazy)) {
-	for _, changes := range [][]*planfile.ResourceChange{plan.Changes, plan.Drift, plan.Deferred} {
-		for _, change := range changes {
-			visit(change.Address, change.Provider, &change.Before)
-			if change.Action != planfile.NoOp || !slices.EqualFunc(change.Before.Sensitive, change.After.Sensitive, slices.Equal) {
-				visit(change.Address, change.Provider, &change.After)
-			}
-		}
-	}
-	var visited []*planfile.Instance
-	for _, state := range states {
-		for i, instance := range state.Instances {
-			if i >= len(visited) || visited[i] != instance { // the states share what refresh left alone
-				visit(instance.Address, instance.Provider, &instance.Attributes)
-			}
-		}
-		visited = state.Instances
-	}
-}
-
 // scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
-func (m *Mask) scanResources(states ...*planfile.State) error {
-	suspect, derived := m.suspectTypes(states), m.derivedMarks()
+func (m *Mask) scanResources() error {
+	suspect, derived := m.suspectTypes(), m.derivedMarks()
 	for change := range derived {
 		suspect[change.Address.SchemaRef(change.Provider)] = true
 	}
@@ -57,24 +37,28 @@ func (m *Mask) scanResources(states ...*planfile.State) error {
 	for _, change := range m.plan.Changes {
 		if ref := change.Address.SchemaRef(change.Provider); change.MovedFrom != nil && suspect[ref] {
 			r := &resource{address: change.Address, ref: ref}
-			m.resources[change.Address], m.resources[*change.MovedFrom], found = r, r, append(found, r)
+			m.resources[change.Address] = r
+			m.resources[*change.MovedFrom] = r
+			found = append(found, r)
 		}
 	}
 	var last schema.Ref
 	var lastIsSuspect bool
-	eachView(m.plan, states, func(address planfile.Address, provider planfile.Provider, view *value.Lazy) {
-		if ref := address.SchemaRef(provider); ref != last {
+	m.each(places.Attributes, func(place places.Value) {
+		if ref := place.Address.SchemaRef(*place.Provider); ref != last {
 			last, lastIsSuspect = ref, suspect[ref]
 		}
-		if !lastIsSuspect || view.Decode == nil {
+		if !lastIsSuspect || place.Repeats {
 			return
 		}
-		r := m.resources[address]
+		r := m.resources[*place.Address]
 		if r == nil {
-			r = &resource{address: address, ref: last}
-			m.resources[address], found = r, append(found, r)
+			r = &resource{address: *place.Address, ref: last}
+			m.resources[r.address] = r
+			found = append(found, r)
 		}
-		r.views, r.marks = append(r.views, view), append(r.marks, view.Sensitive...)
+		r.views = append(r.views, place.Lazy())
+		r.marks = append(r.marks, place.Lazy().Sensitive...)
 	})
 	for change, paths := range derived {
 		if r := m.resources[change.Address]; r != nil {
@@ -92,22 +76,27 @@ func (m *Mask) scanResources(states ...*planfile.State) error {
 }
 
 // suspectTypes returns the types with a mark on any instance, a secret in their schema, or parts that no schema knows.
-func (m *Mask) suspectTypes(states []*planfile.State) map[schema.Ref]bool {
+func (m *Mask) suspectTypes() map[schema.Ref]bool {
 	suspect := map[schema.Ref]bool{}
 	var last schema.Ref
 	var block *schema.Block
-	eachView(m.plan, states, func(address planfile.Address, provider planfile.Provider, view *value.Lazy) {
-		if ref := address.SchemaRef(provider); ref != last && view.Decode != nil {
+	m.each(places.Attributes, func(place places.Value) {
+		if place.Repeats {
+			return
+		}
+		view := place.Lazy()
+		if ref := place.Address.SchemaRef(*place.Provider); ref != last {
 			s := m.plan.Schemas.Lookup(ref)
 			last, block = ref, s.Block
 			if _, seen := suspect[ref]; !seen {
 				suspect[ref] = block.HasSecrets() || s.Outdated || !covers(block, view.Decode())
 			}
 		}
-		if len(view.Sensitive) == 0 || view.Decode == nil {
+		if len(view.Sensitive) == 0 {
 			return
 		}
-		if suspect[last] = true; block == nil {
+		suspect[last] = true
+		if block == nil {
 			if m.pooled[last] == nil {
 				m.pooled[last] = &pathSet{}
 			}

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -22,6 +24,7 @@ import (
 type Mask struct {
 	reveals bool
 	plan    *planfile.Plan
+	states  []*planfile.State
 	config  *config.Config // nil if it is unreadable
 
 	resources map[planfile.Address]*resource
@@ -55,25 +58,21 @@ func Scan(plan *planfile.Plan, cfg *config.Config) (*Mask, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.scanResources(state, previous); err != nil {
+	m.states = []*planfile.State{state, previous}
+	if err := m.scanResources(); err != nil {
 		return nil, err
 	}
 	if cfg != nil {
 		m.scanConfig()
 	}
-	m.scanVariables()
-	m.scanOutputs(state, previous)
-	m.learn(m.Settings(plan.Backend.Config), "", false)
-	if store := plan.Backend.Store; store != nil {
-		m.learn(m.Settings(store.Config), "", false)
-	}
-	for _, call := range plan.Invocations {
-		m.learn(m.Invocation(call), "", false)
-	}
+	m.each(places.Variable|places.Output, m.noteMarks)
+	m.each(places.Variable|places.Output|places.Settings|places.Invocation, m.learnAt)
+	m.each(places.Variable, m.markIngredients)
 	if plan.Redacted { // a placeholder is no secret, and "redacted-1" is a part of many others
 		m.learned = slices.DeleteFunc(m.learned, isRedactedPlaceholder)
 	}
-	m.matcher = newMatcher(withEncodings(m.learned))
+	inKeys := keySpellings(m.learned)
+	m.matcher = newMatcher(append(withEncodings(m.learned), inKeys...))
 	return m, nil
 }
 
@@ -85,56 +84,83 @@ func (m *Mask) Reveals() bool { return m.reveals }
 
 var whole = []value.Path{{}}
 
-func (m *Mask) scanVariables() {
-	for _, variable := range m.plan.Variables {
-		if m.config == nil {
-			m.variables[variable.Name] = whole
-		}
-		m.learn(m.Variable(variable.Name, variable.Value), variable.Name, true)
-		variable.Value.MarkPaths(m.ingredients[variable.Name]).Walk(func(path value.Path, part value.Value) bool {
-			if part.IsSensitive() && holdsDistinctive(part, variable.Name) {
-				m.variables[variable.Name] = append(slices.Clip(m.variables[variable.Name]), slices.Clone(path))
-			}
-			return !part.IsSensitive()
-		})
+func (m *Mask) each(kinds places.Kind, visit func(places.Value)) {
+	places.Values(m.plan, m.states, kinds, visit)
+}
+
+// noteMarks makes what one value of a variable or an output hides apply to all of its values.
+func (m *Mask) noteMarks(place places.Value) {
+	switch {
+	case place.Kind == places.Variable && m.config == nil:
+		m.variables[place.Name] = whole
+	case place.Kind == places.Output && place.Sensitive:
+		m.outputs[place.Name] = whole
+	case place.Kind == places.Output:
+		m.outputs[place.Name] = slices.Concat(m.outputs[place.Name], place.Lazy().Sensitive)
 	}
 }
 
-func (m *Mask) scanOutputs(states ...*planfile.State) {
-	for _, output := range m.plan.Outputs {
-		m.outputs[output.Name] = slices.Concat(m.outputs[output.Name], output.Before.Sensitive, output.After.Sensitive)
-		if output.Sensitive {
-			m.outputs[output.Name] = whole
-		}
-	}
-	for _, state := range states {
-		for _, output := range state.Outputs {
-			if output.Sensitive {
-				m.outputs[output.Name] = whole
-			}
-			m.learn(m.Output(output.Name, output.Value), output.Name, false)
-		}
-	}
-	for _, output := range m.plan.Outputs {
-		m.learn(m.Output(output.Name, output.Before.Get()), output.Name, false)
-		m.learn(m.Output(output.Name, output.After.Get()), output.Name, false)
-	}
+func (m *Mask) learnAt(place places.Value) {
+	m.learn(m.At(place), place.Name, place.Kind == places.Variable)
 }
 
+// learn makes the copies of the marked parts of a value secret too.
 func (m *Mask) learn(v value.Value, name string, isVariable bool) {
 	eachHidden(v, name, false, func(name string, leaf value.Value) {
 		m.learned = appendDistinctive(m.learned, name, leaf.Reveal(), isVariable)
 	})
 }
 
+// markIngredients hides the parts of a variable that are built into a secret, but not their copies.
+func (m *Mask) markIngredients(variable places.Value) {
+	name := variable.Name
+	variable.Get().MarkPaths(m.ingredients[name]).Walk(func(path value.Path, part value.Value) bool {
+		if part.IsSensitive() && holdsDistinctive(part, name) {
+			m.variables[name] = append(slices.Clip(m.variables[name]), slices.Clone(path))
+		}
+		return !part.IsSensitive()
+	})
+}
+
+// keySpellings returns how secrets are spelled in an address, where that differs: there, "${" is "$${".
+func keySpellings(secrets []string) (spellings []string) {
+	for _, secret := range secrets {
+		if strings.ContainsFunc(secret, func(r rune) bool { return r == '{' || !unicode.IsPrint(r) }) {
+			key := planfile.Key{Kind: planfile.StringKey, Text: secret}.String()
+			spellings = append(spellings, key[len(`["`):len(key)-len(`"]`)])
+		}
+	}
+	return spellings
+}
+
 // eachHidden calls visit for each string and number in a marked part, with the nearest name above it.
 func eachHidden(v value.Value, name string, hidden bool, visit func(name string, leaf value.Value)) {
-	if hidden = hidden || v.IsSensitive(); hidden && v.Kind() != value.Bool && v.Reveal() != "" {
+	hidden = hidden || v.IsSensitive()
+	if hidden && v.Kind() != value.Bool && v.Reveal() != "" {
 		visit(name, v)
 	}
 	for _, member := range v.Members() {
 		eachHidden(member.Value, cmp.Or(member.Name, name), hidden, visit)
 	}
+}
+
+// At returns the value at a place, marked by the rules for its kind.
+func (m *Mask) At(place places.Value) value.Value {
+	switch place.Kind {
+	case places.Variable:
+		return m.Variable(place.Name, place.Get())
+	case places.Output:
+		return m.Output(place.Name, place.Get())
+	case places.Attributes:
+		return m.Resource(*place.Address, *place.Provider, place.Get())
+	case places.Identity, places.Import:
+		return m.Beside(*place.Address, place.Get())
+	case places.Settings:
+		return m.Settings(place.Get())
+	case places.Invocation:
+		return m.Invocation(*place.Call)
+	}
+	return m.Value(place.Get())
 }
 
 // Variable marks the value of a root variable.
