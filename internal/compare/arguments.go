@@ -49,7 +49,7 @@ func (s *side) settingsOf(scope config.Scope, block *config.Block, name string) 
 	if expr := block.Attr(name); expr != nil {
 		return []setting{{position: name, names: []string{name}, scope: scope, expr: expr}}
 	}
-	blocks := slices.DeleteFunc(block.Making(name), func(nested *config.Block) bool { return s.makesNone(scope, nested) })
+	blocks := slices.DeleteFunc(block.Making(name), func(b *config.Block) bool { return s.makesNone(scope, b) })
 	for i, nested := range blocks {
 		header := setting{
 			position: fmt.Sprint(name, " ", i, nested.Labels), names: []string{name}, scope: scope, isBlock: true,

@@ -33,7 +33,8 @@ func (c *comparison) content() error {
 	sources.providers()
 	sources.encryption()
 	if sources.inA.gaveUp || sources.inB.gaveUp {
-		c.differ("expression", "", "the configuration is too tangled to compare, so the plans cannot be called the same")
+		const message = "the configuration is too tangled to compare, so the plans cannot be called the same"
+		c.differ("expression", "", message)
 	}
 	return nil
 }
@@ -158,7 +159,7 @@ func (c *comparison) outputsByName(plan *loaded.Plan) map[string]planfile.Output
 			output.Change = planfile.Change{After: output.After}
 		}
 		if c.a.Input.IsJSON && (!c.a.Since("1.3") || !c.b.Since("1.3")) && !output.After.Get().IsKnown() {
-			output.After = value.Ready(value.NewUnknown(nil)) // that is all that older JSON says of a partly known output
+			output.After = value.Ready(value.NewUnknown(nil)) // older JSON says no more of a partly known output
 		}
 		found[output.Name] = output
 	}

@@ -45,7 +45,8 @@ func (c *comparison) circumstances() error {
 var maskedJSON = []string{value.Hidden, "REDACTED_SENSITIVE", `"plan_format_version"`}
 
 func hidesValues(plan *loaded.Plan) bool {
-	return slices.ContainsFunc(maskedJSON, func(sign string) bool { return bytes.Contains(plan.Document, []byte(sign)) })
+	holds := func(sign string) bool { return bytes.Contains(plan.Document, []byte(sign)) }
+	return slices.ContainsFunc(maskedJSON, holds)
 }
 
 func (c *comparison) backend() {
@@ -59,7 +60,8 @@ func (c *comparison) backend() {
 	case a.Store != nil && withoutRegistry(a.Store.Source) != withoutRegistry(b.Store.Source):
 		c.differ("backend", "", versus("provider of the state store", a.Store.Source, b.Store.Source))
 	case a.Store != nil && !sameValue(a.Store.Config, b.Store.Config):
-		c.differ("backend", "", "the settings of the state store's provider differ", c.nodes(a.Type, a.Store.Config, b.Store.Config, settings)...)
+		detail := c.nodes(a.Type, a.Store.Config, b.Store.Config, settings)
+		c.differ("backend", "", "the settings of the state store's provider differ", detail...)
 	}
 	if a.Workspace != b.Workspace {
 		c.differ("workspace", "", versus("workspace", a.Workspace, b.Workspace))

@@ -206,19 +206,19 @@ func TestStateStores(t *testing.T) {
 }
 
 func TestHiddenValuesAreNotCalledTheSame(t *testing.T) {
-	clear := asJSON(t, ordinary(t))
-	assert.NotContains(t, printed(t, compared(t, clear, clear)), "secrets")
+	unmasked := asJSON(t, ordinary(t))
+	assert.NotContains(t, printed(t, compared(t, unmasked, unmasked)), "secrets")
 	for _, oldNew := range [][]string{
 		{`"n":2`, `"n":"(sensitive value)"`}, {`"n":2`, `"n":"REDACTED_SENSITIVE"`}, {`"errored"`, `"plan_format_version":"1.2","errored"`},
 	} {
 		masked := asJSON(t, ordinary(t), oldNew...)
-		for _, result := range []*compare.Result{compared(t, masked, clear), compared(t, saved(t, ordinary(t)), masked)} {
+		for _, result := range []*compare.Result{compared(t, masked, unmasked), compared(t, saved(t, ordinary(t)), masked)} {
 			assert.Contains(t, result.NotCompared, "secrets, since masked JSON hides their values", oldNew)
 		}
 	}
 	redacted := saved(t, ordinary(t))
 	redacted.Redacted = true
-	for _, result := range []*compare.Result{compared(t, redacted, clear), compared(t, clear, redacted)} {
+	for _, result := range []*compare.Result{compared(t, redacted, unmasked), compared(t, unmasked, redacted)} {
 		assert.Contains(t, result.NotCompared, "secrets, since a redacted plan holds only placeholders")
 	}
 }

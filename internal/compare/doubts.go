@@ -32,8 +32,9 @@ var doubtWords = []struct {
 // functionDoubts lists the functions whose result does not follow from their arguments.
 var functionDoubts = map[string]doubts{
 	"file": files, "filebase64": files, "filebase64sha256": files, "filebase64sha512": files, "fileexists": files,
-	"filemd5": files, "fileset": files, "filesha1": files, "filesha256": files, "filesha512": files, "templatefile": files,
-	"timestamp": clock, "uuid": clock, "bcrypt": clock,
+	"filemd5": files, "fileset": files, "filesha1": files, "filesha256": files, "filesha512": files,
+	"templatefile": files,
+	"timestamp":    clock, "uuid": clock, "bcrypt": clock,
 	"abspath": machine, "pathexpand": machine,
 }
 
@@ -53,7 +54,8 @@ func (r *Result) listDoubts() {
 	const most = 3
 	all := slices.Sorted(maps.Keys(r.doubted))
 	for _, kind := range doubtWords {
-		places := slices.DeleteFunc(slices.Clone(all), func(place string) bool { return r.doubted[place]&kind.doubt == 0 })
+		isFree := func(place string) bool { return r.doubted[place]&kind.doubt == 0 }
+		places := slices.DeleteFunc(slices.Clone(all), isFree)
 		if len(places) == 0 {
 			continue
 		}

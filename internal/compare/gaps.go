@@ -84,7 +84,8 @@ func (p pair) judgeBlocks(name string, inA, inB []setting, gaps []gap) verdict {
 	}
 	return judgeEach(inA, inB, func(a, b setting) verdict {
 		names := namesOf(a, b)
-		if leadsToGap[names[len(names)-1]] || slices.ContainsFunc(names, func(name string) bool { return isGap[name] }) {
+		isWithinGap := slices.ContainsFunc(names, func(name string) bool { return isGap[name] })
+		if isWithinGap || leadsToGap[names[len(names)-1]] {
 			return p.judge(a, b)
 		}
 		// The plan holds this value, but not which of the unknowns in a set it goes with.

@@ -1,6 +1,7 @@
 package compare_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,12 +16,12 @@ import (
 // Each case puts a secret where a difference would show it. Only one plan declares it, and that is tried both ways.
 func TestASecretOfEitherPlanIsHiddenInBoth(t *testing.T) {
 	const (
-		plain = "CANARY-0123456789"
-		// quoted is written otherwise in an address, in a way that no search knows.
-		quoted   = "CANARY-${0123}-\"456789"
+		plain    = "CANARY-0123456789"
+		quoted   = `CANARY-"9876543210`
 		declares = `variable "s" { sensitive = true };`
 	)
-	key := planfile.Key{Kind: planfile.StringKey, Text: quoted}.String()
+	// The key holds a secret in JSON. An address quotes that once more, in a way that no search knows.
+	key := planfile.Key{Kind: planfile.StringKey, Text: strconv.Quote(quoted)}.String()
 	object := func(name, text string) value.Value {
 		return value.NewMapping(value.Object, value.Member{Name: name, Value: value.NewString(text)})
 	}
@@ -57,6 +58,14 @@ func TestASecretOfEitherPlanIsHiddenInBoth(t *testing.T) {
 		"message":     {declares, func(p *plan, knows bool) { p.Backend.Workspace = map[bool]string{true: "w", false: plain}[knows] }},
 		"resource": {"", func(p *plan, knows bool) {
 			p.Changes[0].After = value.Ready(object("n", short(knows)).MarkPaths(map[bool][]value.Path{true: {{{Name: "n"}}}}[knows]))
+		}},
+		"resource's password": {"", func(p *plan, knows bool) { p.Changes[0].After = value.Ready(object("password", short(knows))) }},
+		"copy in one side": {declares, func(p *plan, knows bool) {
+			p.Changes[0].After = value.Ready(plantest.Value(t, map[bool]string{true: `{}`, false: `{"n":"` + plain + `"}`}[knows]))
+		}},
+		"action's mark in one plan": {"", func(p *plan, knows bool) {
+			settings := plantest.Value(t, map[bool]string{true: `{"n":null}`, false: `{"n":"ZQ"}`}[knows])
+			p.Invocations[0].Config = value.Ready(settings.MarkPaths(map[bool][]value.Path{true: {{{Name: "n"}}}}[knows]))
 		}},
 		"output": {"", func(p *plan, knows bool) {
 			p.Outputs[0].After = value.Ready(value.NewString(short(knows)))

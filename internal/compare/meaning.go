@@ -82,10 +82,10 @@ func (m *meanings) once(key meaningKey, compute func() meaning) meaning {
 	return m.known[key]
 }
 
-// expr returns the meaning of the part of an expression's value at path. A missing expression is null.
+// expr returns the meaning of the part of an expression's value at path. The expression may be nil.
 func (m *meanings) expr(scope config.Scope, expr *config.Expr, path value.Path) meaning {
 	if expr == nil {
-		return m.constant(value.Value{})
+		return meaning{}
 	}
 	node := m.evaluator.Syntax(expr)
 	return m.once(meaningKey{module: scope.Module, node: node, path: path.String()}, func() meaning {
@@ -305,5 +305,6 @@ func (m *meanings) call(scope eval.Scope, node *hclsyntax.FunctionCallExpr, path
 	case name == "plantimestamp":
 		arguments = append(arguments, combine(m.plan.Time.UTC().String()))
 	}
-	return within(combine(fmt.Sprint("call ", name, node.ExpandFinal), arguments...), path).doubting(functionDoubts[name])
+	result := combine(fmt.Sprint("call ", name, node.ExpandFinal), arguments...)
+	return within(result, path).doubting(functionDoubts[name])
 }

@@ -163,7 +163,8 @@ const (
 )
 
 var credentialWords = []string{
-	"token", "password", "secret", "credential", "access_key", "api_key", "private_key", "client_key", "client_certificate",
+	"token", "password", "secret", "credential",
+	"access_key", "api_key", "private_key", "client_key", "client_certificate",
 }
 
 func namesCredential(name string) bool {

@@ -42,6 +42,8 @@ func (c *comparison) newSources() (*sources, error) {
 	return &sources{comparison: c, inA: inA, inB: inB, reported: map[string]bool{}}, nil
 }
 
+const otherOrigin = " is not known yet, and comes from something else"
+
 // subject is an instance that a difference is about.
 type subject struct {
 	// name is masked, and block is the same for all instances of one block.
@@ -104,9 +106,10 @@ func (s *sources) arguments(of subject, p pair, block *schema.Block, plannedA, p
 			}
 		}
 		if s.isNews(p.judgeGaps(name, unknown), of, name) {
-			s.differ("expression", of.name, name+" is not known yet, and comes from something else", s.excerptOf(p, name)...)
+			s.differ("expression", of.name, name+otherOrigin, s.excerptOf(p, name)...)
 		}
-		if s.isNews(p.judgeGaps(name, null), of, name) { // no excerpt: without a schema, no mask knows that it is secret
+		// This has no excerpt: without a schema, no mask knows that it is secret.
+		if s.isNews(p.judgeGaps(name, null), of, name) {
 			s.differ("write-only", of.name, name+" is given another value, which the plan does not store")
 		}
 	}
@@ -140,7 +143,7 @@ func (s *sources) output(name string, planned value.Value) {
 	p := pair{s.inA.anywhere(rootA, rootA.Outputs[name]), s.inB.anywhere(rootB, rootB.Outputs[name])}
 	of := subject{"output." + name, "output." + name}
 	if s.isNews(p.judgeGaps("value", gapsIn(planned, &schema.Attribute{}, nil)), of, "") {
-		s.differ("expression", of.name, "it is not known yet, and comes from something else", s.excerptOf(p, "value")...)
+		s.differ("expression", of.name, "it"+otherOrigin, s.excerptOf(p, "value")...)
 	}
 }
 

@@ -112,6 +112,8 @@ func TestExpressionsThatDiffer(t *testing.T) {
 		`[for v in x_r.new.l : v if <<true|false>>]`, `[for v in x_r.new.l : v][<<0|1>>]`,
 		`[for v in [{ a = <<1|2>> }] : f(v.a)]`, `[for k, v in { <<a|b>> = x_r.new.id } : f(k)]`,
 		`x_r.new.l[*].<<a|b>>`, `x_r.<<new|other>>.l[*].a`, `(x_r.new.l[*].a)[<<0|1>>]`, `{ a = f(<<1|2>>) }[*].a`,
+		`{ a = { a = 1, b = f(<<1|2>>) } }[*].a`, `[["a", "b"]][x_r.new.n]["<<0|1>>"]`, `[f(1), f(2)]["<<0|1>>"]`,
+		`[for k, v in x_r.new.set : k.<<a|b>>]`,
 		`var.in.differs`, `f(var.in)`, `x_r.old.differs`, `f(x_r.old)`, `x_r.left_out.differs`, `keys(x_r.old.tags)`,
 		`x_r.many[0].differs`, `x_r.many[*].differs`, `x_r.many[x_r.new.n].differs`,
 		`data.x_d.d.differs`, `data.x_d.keyed["a"].differs`, `[for d in data.x_d.keyed : d.differs]`,
@@ -147,6 +149,7 @@ func TestNamesStandForWhatSuppliesThem(t *testing.T) {
 		{"<<local.l|x_r.new.id>>", `locals { l = x_r.new.id }`, "", false},
 		{"f(var.v)", `variable "v" { default = "<<a|b>>" }`, "", true},
 		{"f(var.v)", `variable "v" {; type = <<string|number>>; default = 1;}`, "", true},
+		{"var.v.<<a|b>>", `variable "v" { ephemeral = true }`, "", true},
 		{"module.m.o", call("v = x_r.<<new|other>>.id"), passes + `variable "v" {}`, true},
 		{"module.m.<<o|p>>", call(""), `output "o" { value = f(1) }; output "p" { value = f(2) }`, true},
 		{"f(module.m)", call(""), `output "<<o|p>>" { value = f(1) }`, true},
@@ -239,6 +242,12 @@ func TestWhatOnlyTheConfigurationSays(t *testing.T) {
 		}, `provisioner x_r.a["b"]: provisioner 1 (local-exec) differs`},
 		"output": {sample{root: `output "o" { value = { a = f(<<1|2>>) } }`, edit: outputs},
 			"expression output.o: it is not known yet, and comes from something else"},
+		"output with other values": {sample{root: `output "o" { value = f(<<1|2>>) }`, edit: func(p *plan, isB bool) {
+			outputs(p, isB)
+			if isB {
+				p.Outputs[0].After = p.Outputs[0].Before
+			}
+		}}, "values output.o: the values differ"},
 		"action": {sample{
 			root: `module "m" { source = "./m" }`, edit: invokes,
 			child: `action "x_a" "a" {; for_each = { k = f(<<1|2>>) }; config { v = each.value };}`,
@@ -306,6 +315,8 @@ func TestWhatOnlyTheConfigurationSays(t *testing.T) {
 		"provider's host":     {sample{root: data + `provider "x" { a = data.x_d.d.host }`, state: read}, "provider-config provider.x: its configuration differs in a"},
 		"provider's input": {sample{root: `variable "in" {}; provider "x" { token = var.in }`, input: `"<<a|b>>"`},
 			"provider-config provider.x: its configuration differs in token"},
+		"another part of an input": {sample{root: `variable "in" {}; provider "x" { a = var.in["<<0|1>>"] }`, input: `["a","b"]`},
+			"provider-config provider.x: its configuration differs in a"},
 		"encryption": {sample{root: `terraform {; encryption {; method "<<aes_gcm|unencrypted>>" "m" {};};}`},
 			"backend: the state is encrypted in another way"},
 	} {

@@ -20,7 +20,8 @@ type Side struct {
 // Sides compares two plans, or two trees of plans by their place in the tree.
 // With strict, the release, variables and provider versions count too.
 func Sides(a, b Side, strict bool) (*Result, error) {
-	r := &Result{Differences: []Difference{}, Context: []Difference{}, NotCompared: []string{}, doubted: map[string]doubts{}}
+	r := &Result{Differences: []Difference{}, Context: []Difference{}, NotCompared: []string{}}
+	r.doubted = map[string]doubts{}
 	a.Root = a.top()
 	b.Root = b.top()
 	inA, inB := a.byPlace(), b.byPlace()

@@ -17,7 +17,8 @@ func (c *Config) Action(call planfile.Invocation) (planfile.Address, *Block) {
 	address := planfile.Address{Type: "action." + actionType, Name: name}
 	steps := planfile.Address{Module: call.Address}.ModuleSteps()
 	address.Module = planfile.FormatModule(steps)
-	if traversal, problems := hclsyntax.ParseTraversalAbs([]byte(call.Address), "", hcl.InitialPos); !problems.HasErrors() {
+	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(call.Address), "", hcl.InitialPos)
+	if !problems.HasErrors() {
 		switch last := PathOf(traversal)[len(traversal)-1]; last.Kind {
 		case value.Index:
 			address.Key = planfile.Key{Kind: planfile.IntKey, Int: int64(last.Index)}

@@ -58,8 +58,8 @@ func (r Reference) Origins() []Origin {
 	case Variable:
 		return r.variableOrigins()
 	case Local:
-		module := r.Scope.Module
-		return written(Origin{Kind: FromLocal, Name: r.Name, Scope: module.Scope(), Expr: module.Locals[r.Name], Path: r.Path})
+		m := r.Scope.Module
+		return written(Origin{Kind: FromLocal, Name: r.Name, Scope: m.Scope(), Expr: m.Locals[r.Name], Path: r.Path})
 	case ModuleCall:
 		return r.outputOrigins()
 	case Resource, Self:
@@ -91,7 +91,8 @@ func (l *Loop) origin(path value.Path) []Origin {
 func (r Reference) variableOrigins() (origins []Origin) {
 	module := r.Scope.Module
 	add := func(kind OriginKind, scope Scope, expr *Expr) {
-		origins = append(origins, Origin{Kind: kind, Name: r.Name, Scope: scope, Expr: expr, Path: r.Path, Block: r.Block})
+		origin := Origin{Kind: kind, Name: r.Name, Scope: scope, Expr: expr, Path: r.Path, Block: r.Block}
+		origins = append(origins, origin)
 	}
 	argument := module.Call.Attr(r.Name)
 	if module.Key == "" {
@@ -111,13 +112,13 @@ func (r Reference) variableOrigins() (origins []Origin) {
 		add(FromUnusedDefault, module.Scope(), fallback)
 	}
 	if declared := r.Block.Attr("type"); declared != nil {
-		origins = r.appendOptionalDefaults(origins, declared.Syntax, nil, r.Path)
+		origins = r.appendOptionals(origins, declared.Syntax, nil, r.Path)
 	}
 	return origins
 }
 
-// appendOptionalDefaults walks down the type of the part of a variable at fills, where wanted is the rest of the path.
-func (r Reference) appendOptionalDefaults(origins []Origin, node hclsyntax.Expression, fills, wanted value.Path) []Origin {
+// appendOptionals walks down the type of the part of a variable at fills, where wanted is the rest of the path.
+func (r Reference) appendOptionals(origins []Origin, node hclsyntax.Expression, fills, wanted value.Path) []Origin {
 	call, isCall := node.(*hclsyntax.FunctionCallExpr)
 	if !isCall || len(call.Args) == 0 {
 		return origins
@@ -125,7 +126,7 @@ func (r Reference) appendOptionalDefaults(origins []Origin, node hclsyntax.Expre
 	step, rest := First(wanted)
 	descend := func(member value.Step, node hclsyntax.Expression) {
 		if IsWild(step) || StepText(step) == StepText(member) {
-			origins = r.appendOptionalDefaults(origins, node, append(slices.Clip(fills), member), rest)
+			origins = r.appendOptionals(origins, node, append(slices.Clip(fills), member), rest)
 		}
 	}
 	switch call.Name {
@@ -136,7 +137,7 @@ func (r Reference) appendOptionalDefaults(origins []Origin, node hclsyntax.Expre
 				Expr: exprOf(call.Args[1]), Path: wanted, Block: r.Block, Fills: fills,
 			})
 		}
-		return r.appendOptionalDefaults(origins, call.Args[0], fills, wanted)
+		return r.appendOptionals(origins, call.Args[0], fills, wanted)
 	case "list", "set", "map":
 		descend(step, call.Args[0])
 	case "tuple":
@@ -161,7 +162,10 @@ func (r Reference) outputOrigins() (origins []Origin) {
 		outputs = child.BlocksOfType("output")
 	}
 	for _, block := range outputs {
-		origin := Origin{Kind: FromOutput, Name: block.Name(), Scope: child.Scope(), Expr: block.Attr("value"), Path: rest, Block: block}
+		origin := Origin{
+			Kind: FromOutput, Name: block.Name(), Block: block,
+			Scope: child.Scope(), Expr: block.Attr("value"), Path: rest,
+		}
 		origins = append(origins, written(origin)...)
 	}
 	return origins

@@ -76,7 +76,8 @@ func IsConstant(expr hclsyntax.Expression) bool {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
 		return false
 	}
-	return !slices.ContainsFunc(config.Children(expr), func(child hclsyntax.Expression) bool { return !IsConstant(child) })
+	varies := func(child hclsyntax.Expression) bool { return !IsConstant(child) }
+	return !slices.ContainsFunc(config.Children(expr), varies)
 }
 
 func (s Scope) evalAll(exprs []hclsyntax.Expression) (values []cty.Value, err error) {

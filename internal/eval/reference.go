@@ -31,7 +31,9 @@ func (s Scope) access(expr hclsyntax.Expression) (a access, err error) {
 	case *hclsyntax.IndexExpr:
 		a, err = s.access(expr.Collection)
 		key, keyErr := s.eval(expr.Key)
-		if a.path, a.keys = append(a.path, config.StepOf(key)), append(a.keys, expr.Key); keyErr != nil || key.IsNull() {
+		a.path = append(a.path, config.StepOf(key))
+		a.keys = append(a.keys, expr.Key)
+		if keyErr != nil || key.IsNull() {
 			err = errFails
 		}
 	default:

@@ -86,7 +86,8 @@ func (m *Module) instanceRound(block *config.Block, key planfile.Key) round {
 	return r
 }
 
-// Repetition returns what decides the instances of a block, and whether that is "count" or "for_each". Both are empty if it has neither.
+// Repetition returns what decides the instances of a block, and whether that is "count" or "for_each".
+// Both are empty if it has neither.
 func (m *Module) Repetition(block *config.Block) (term Term, name string) {
 	switch block.KeyKind() {
 	case planfile.IntKey:

@@ -277,7 +277,7 @@ func (s Scope) loopSource(ref config.Reference) Source {
 	}
 	over.Path = key
 	if ref.Target == config.Element {
-		over.Path = append(key, ref.Path...)
+		over.Path = slices.Concat(key, ref.Path)
 	}
 	return Source{Kind: Element, Name: ref.String(), Term: over}
 }
