@@ -31,6 +31,8 @@ type Report struct {
 	Source func(*diff.Resource) Excerpt
 	// Why, if set, returns the causes of a change, the nearest first.
 	Why func(*diff.Resource) []why.Step
+	// Causes group the Changes by root cause, largest first. They are filled for Markdown and HTML.
+	Causes []why.Cause
 	// Document writes the plan as `show -json` does.
 	Document func(io.Writer) error
 }
