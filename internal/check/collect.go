@@ -34,7 +34,7 @@ func (p *Pass) collect(rule Rule) {
 		if h.Place.Filename == "" {
 			k.resource, k.subject = declaration(h.Address), h.Subject
 		}
-		if rule.IsRisk && rule.Hazard == "" {
+		if rule.IsRisk { // its message states a fact, which must hold for every instance that it counts
 			k.message = h.Message
 		}
 		if _, seen := index[k]; !seen {
