@@ -58,7 +58,7 @@ func (a *app) check(command *cobra.Command, args []string, f *gateFlags) error {
 	if err != nil {
 		return err
 	}
-	result.Problems = problems
+	result.Problems = len(problems)
 	err = write(a, report.Named(a.format).Check, result)
 	a.tell(f.Doubts(plans)...)
 	a.tellWhatWasNotChecked(plans, result)

@@ -76,6 +76,7 @@ var otherCalls = []string{
 	"show --format summary destroy/tf-1.15.5.plan errored/tf-1.15.5.plan no-changes/tf-1.15.5.plan",
 	"show --format markdown destroy/tf-1.15.5.plan errored/tf-1.15.5.plan refactor/tf-1.15.5.plan",
 	"show --format html destroy/tf-1.15.5.plan outputs-only/tf-1.15.5.plan",
+	"show --format markdown outputs-only/tf-1.15.5.plan errored/tf-1.15.5.txt",
 	"show --action destroy lifecycle/tf-1.15.5.plan",
 	"show --format markdown --address aws_subnet aws-stack/tf-1.15.5.plan",
 	"show --format markdown ../large/aws-1000.plan",

@@ -88,14 +88,14 @@ func (a *app) announce(sources []input.Source) {
 	}
 }
 
-// loadSet is load for a command that goes on with the good plans. It reports the problems, which fails the run, and counts them.
-func (a *app) loadSet(args []string) (plans []*loaded.Plan, problems int) {
+// loadSet is load for a command that goes on with the good plans. It reports the problems, which fails the run.
+func (a *app) loadSet(args []string) (plans []*loaded.Plan, problems []*diag.Diagnostic) {
 	plans, err := a.load(args)
 	if len(plans) > 0 {
 		err = errors.Join(err, a.checkSet(plans))
 	}
 	a.run.Report(err)
-	return plans, len(diag.From(err))
+	return plans, diag.From(err)
 }
 
 // loadOne opens an argument that must stand for exactly one plan.

@@ -110,7 +110,7 @@ func (a *app) show(command *cobra.Command, args []string, f *showFlags) error {
 	return detailedStatus(plans)
 }
 
-func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems int) error {
+func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems []*diag.Diagnostic) error {
 	format := report.Named(a.format)
 	wanted := review.Options{
 		Options: diff.Options{AllDrift: f.all}, Needs: format.Needs, Settings: &f.gates.Settings, HasGates: f.hasGates,

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/info"
 	"github.com/planinspect/planinspect/internal/why"
@@ -14,8 +15,8 @@ type Options struct {
 	Color bool
 	// All keeps what does not change in view.
 	All bool
-	// Problems counts the errors in finding or reading plans, so that a total is not taken for complete.
-	Problems int
+	// Problems are the errors in finding or reading plans, so that a total is not taken for complete.
+	Problems []*diag.Diagnostic
 	// MaxSize is the most characters of Markdown. With 0 there is no limit.
 	MaxSize int
 	// Version is the program's.
@@ -23,7 +24,7 @@ type Options struct {
 }
 
 // hasSeveral reports whether plans need their titles.
-func (o Options) hasSeveral(reports []Report) bool { return len(reports) > 1 || o.Problems > 0 }
+func (o Options) hasSeveral(reports []Report) bool { return len(reports) > 1 || len(o.Problems) > 0 }
 
 // Writer writes one command's result in one format.
 type Writer[T any] func(io.Writer, T, Options) error

@@ -120,6 +120,9 @@ func newPage(reports []Report, options Options) (*page, error) {
 	if !p.Several {
 		p.Title, p.About = reports[0].Title, string(reports[0].Producer)+" "+reports[0].Version
 	}
+	for _, problem := range options.Problems {
+		p.Alerts = append(p.Alerts, pageAlert{diff.Error, problem.Path, problemText(problem)})
+	}
 	for _, alert := range alertsOf(reports) {
 		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.name(someOf(alert.titles)), alert.Text})
 	}

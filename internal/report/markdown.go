@@ -89,6 +89,14 @@ func (m *markdown) inPlan(report int) string {
 }
 
 func (m *markdown) alerts() {
+	for _, problem := range m.options.Problems {
+		where := ""
+		if problem.Path != "" {
+			where = " in " + code(problem.Path)
+		}
+		text := "\n> **Error**" + where + ": " + prose(problemText(problem), code) + "\n"
+		m.add(nil, wording{text, seriousFinding, lostDetail, 1})
+	}
 	for _, alert := range alertsOf(m.reports) {
 		where := ""
 		if m.several {

@@ -115,14 +115,15 @@ func TestMarkdownKeepsToEveryBudget(t *testing.T) {
 	}
 	var tooSmall *SizeError
 	var nothing strings.Builder
-	require.ErrorAs(t, writeMarkdown(&nothing, reports, Options{MaxSize: 50, Problems: 1}), &tooSmall)
+	problems := []*diag.Diagnostic{{Path: "a.plan", Summary: "the file is empty"}}
+	require.ErrorAs(t, writeMarkdown(&nothing, reports, Options{MaxSize: 50, Problems: problems}), &tooSmall)
 	assert.Empty(t, nothing.String())
-	require.Error(t, writeMarkdown(io.Discard, reports, Options{MaxSize: tooSmall.Needed - 1, Problems: 1}))
+	require.Error(t, writeMarkdown(io.Discard, reports, Options{MaxSize: tooSmall.Needed - 1, Problems: problems}))
 
-	whole := markdownOf(t, Options{Problems: 1}, reports...)
-	assert.Equal(t, whole, markdownOf(t, Options{MaxSize: characters(whole), Problems: 1}, reports...))
+	whole := markdownOf(t, Options{Problems: problems}, reports...)
+	assert.Equal(t, whole, markdownOf(t, Options{MaxSize: characters(whole), Problems: problems}, reports...))
 	for limit := tooSmall.Needed; limit < characters(whole); limit += limit / 9 {
-		out := markdownOf(t, Options{MaxSize: limit, Problems: 1}, reports...)
+		out := markdownOf(t, Options{MaxSize: limit, Problems: problems}, reports...)
 		require.LessOrEqual(t, characters(out), limit)
 		require.Contains(t, out, "INCOMPLETE: 1 error")
 		require.Contains(t, out, "Planning failed. This plan is partial")

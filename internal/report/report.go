@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/why"
@@ -149,10 +150,15 @@ func filteredOut(reports []Report) string {
 
 // headline is the verdict on one plan, or the total of several. It holds no text from a plan.
 func headline(reports []Report, options Options) string {
-	if len(reports) == 1 && options.Problems == 0 {
+	if len(reports) == 1 && len(options.Problems) == 0 {
 		return verdict(reports[0].Plan)
 	}
-	return overall(reports, options.Problems)
+	return overall(reports, len(options.Problems))
+}
+
+// problemText returns what went wrong and its cause, without the file's name.
+func problemText(problem *diag.Diagnostic) string {
+	return (&diag.Diagnostic{Summary: problem.Summary, Cause: problem.Cause}).Error()
 }
 
 // sharedAlert is an alert with the titles of the plans that have it.

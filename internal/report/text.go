@@ -38,7 +38,7 @@ func writePlans(w io.Writer, reports []Report, options Options, draw func(*termi
 		}
 	}
 	if several {
-		t.paragraph(bold, overall(reports, options.Problems))
+		t.paragraph(bold, overall(reports, len(options.Problems)))
 	}
 	t.closing(reports, several)
 	return t.Flush()
