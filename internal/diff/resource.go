@@ -17,6 +17,8 @@ type Differ struct {
 	Mask *secrets.Mask
 	// Evaluator, if set, decides Node.Recomputed. Trees must then be built one at a time.
 	Evaluator *eval.Evaluator
+
+	drifted driftIndex
 }
 
 // Resource is the change to one object, or the call of an action. Its text is masked.
