@@ -48,6 +48,9 @@ func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	}
 	unknown := cty.UnknownVal(resultType(name))
 	implementation := functions()[name]
+	if name == "contains" && s.Module.evaluator.comparesData {
+		implementation = containsData
+	}
 	if implementation == nil {
 		return unknown, nil
 	}

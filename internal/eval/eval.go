@@ -27,6 +27,8 @@ type Evaluator struct {
 	objectKeys map[*hclsyntax.ObjectConsExpr]objectKeys
 	// outermost is the depth of the outermost binding that the current expression has read.
 	outermost int
+	// comparesData is set for a Condition.
+	comparesData bool
 }
 
 // New evaluates nothing yet.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	defer func() {
 		if recover() != nil { // cty panics on some unknowns, mixes of types and infinities
 			v, err = cty.DynamicVal, nil
+		}
+		if errors.Is(err, errFails) {
+			err = &failure{s, expr}
 		}
 	}()
 	switch expr := expr.(type) {
@@ -181,6 +185,9 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) (cty.Value, error) {
 	}
 	if w, ok := s.Module.evaluator.weigh(left, right); !ok || w.huge {
 		return cty.UnknownVal(expr.Op.Type), nil
+	}
+	if IsEquality(expr) && s.Module.evaluator.comparesData {
+		return sameData(left, right).Equals(cty.BoolVal(expr.Op == hclsyntax.OpEqual)), nil
 	}
 	v, err := checked((&hclsyntax.BinaryOpExpr{LHS: literal(left), Op: expr.Op, RHS: literal(right)}).Value(nil))
 	return tamed(v), err

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -21,7 +23,7 @@ func (s Scope) yields(loop *hclsyntax.ForExpr) (yields []yield, known bool, err 
 	collection, err := s.eval(loop.CollExpr)
 	switch {
 	case err != nil || collection.IsKnown() && !isIterable(collection):
-		return nil, false, errFails
+		return nil, false, cmp.Or(err, errFails)
 	case !collection.IsKnown() || collection.Type().IsSetType() && !collection.Length().IsKnown():
 		return nil, false, nil
 	}
@@ -115,7 +117,7 @@ func (s Scope) splat(splat *hclsyntax.SplatExpr) (cty.Value, error) {
 	isList := t.IsListType() || t.IsSetType()
 	switch {
 	case err != nil || source.IsNull() && (isList || t.IsTupleType()):
-		return cty.DynamicVal, errFails
+		return cty.DynamicVal, cmp.Or(err, errFails)
 	case source.IsNull():
 		return cty.EmptyTupleVal, nil
 	case isList && (!source.IsKnown() || source.LengthInt() == 0):
