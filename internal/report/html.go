@@ -2,20 +2,16 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/sha256"
 	_ "embed" // the page's parts
 	"encoding/base64"
 	"html/template"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/verbs"
-	"github.com/planinspect/planinspect/internal/why"
 )
 
 var (
@@ -48,18 +44,68 @@ func writeHTML(w io.Writer, reports []Report, options Options) error {
 
 // page is what the template draws. Its strings are not yet escaped.
 type page struct {
-	Title, Headline, About string
-	Style                  template.CSS
-	Script                 template.JS
-	ScriptHash             string
-	Alerts                 []pageAlert
-	Actions                []share
-	Charts                 []chart
-	Risks, Findings        []pageFinding
-	Unjudged               string
-	Unchecked              []string
-	Plans                  []pagePlan
-	Several, HasAlike      bool
+	pageHeading
+	About           string
+	Style           template.CSS
+	Script          template.JS
+	ScriptHash      string
+	Alerts          []pageAlert
+	Risks, Findings findingList
+	Unjudged        string
+	Unchecked       []string
+	Causes          chart
+	Actions         []share
+	// Destructive counts the rows of all kinds that destroy an object.
+	Destructive       share
+	Charts            []chart
+	Plans             []*pagePlan
+	Several, HasAlike bool
+
+	// keys and causeNames go into links, so each is used once.
+	keys, causeNames uniqueNames
+	edits            int
+}
+
+// pageHeading heads the page, or one plan of several.
+type pageHeading struct {
+	// Short is the end of the Title, enough to tell it from the others.
+	Title, Short, Verdict string
+	Caveats               []caveat
+}
+
+// TabTitle starts with the caveats, since a tab shows only a few letters.
+func (h pageHeading) TabTitle() string {
+	var title strings.Builder
+	for _, c := range h.Caveats {
+		title.WriteString(c.Word + " · ")
+	}
+	return title.String() + h.Short + ": " + h.Verdict
+}
+
+// caveat says in one word why totals are not the whole story. An alert has the rest.
+type caveat struct {
+	Level diff.Level
+	Word  string
+}
+
+// caveatsOf returns each caveat that applies to any of the reports.
+func caveatsOf(hasProblems bool, reports ...Report) (caveats []caveat) {
+	isFailed := func(r Report) bool { return r.Errored }
+	isTargeted := func(r Report) bool { return r.Targeted }
+	isIncomplete := func(r Report) bool { return !r.Complete && !r.Errored && !r.Targeted }
+	if slices.ContainsFunc(reports, isFailed) {
+		caveats = append(caveats, caveat{diff.Error, "FAILED"})
+	}
+	if slices.ContainsFunc(reports, isTargeted) {
+		caveats = append(caveats, caveat{diff.Warning, "TARGETED"})
+	}
+	switch {
+	case hasProblems:
+		caveats = append(caveats, caveat{diff.Error, "INCOMPLETE"})
+	case slices.ContainsFunc(reports, isIncomplete):
+		caveats = append(caveats, caveat{diff.Warning, "INCOMPLETE"})
+	}
+	return caveats
 }
 
 type pageAlert struct {
@@ -67,212 +113,65 @@ type pageAlert struct {
 	Plan, Text string
 }
 
-type pageFinding struct {
-	placedFinding
-	Plan string
-	// Row is the id of the change that the finding is about.
-	Row string
-}
-
-type pagePlan struct {
-	Title, Verdict string
-	Sections       []pageSection
-	OutputsTitle   string
-	Outputs        *pageDiff
-}
-
-type pageSection struct {
-	Title, Kind string
-	Rows        []*row
-}
-
-// row is one change.
-type row struct {
-	ID, Kind, Plan, Module, Type string
-	Symbol, Address              string
-	Predicate, Gist, Oddity      string
-	Remarks                      []string
-	// Edit is the ID of the first row with the same edit, and Alike counts them all.
-	Edit     string
-	Alike    int
-	Findings []pageFinding
-	Diff     pageDiff
-	Why      []why.Step
-	// Source is set in the first row of a block. The others name that row in SourceRow.
-	Source    *Excerpt
-	SourceRow string
-}
-
-// pageDiff is a difference as plain text, which a browser lays out far faster than an element for each line.
-type pageDiff struct {
-	Text template.HTML
-	// Marks has one character for each line, from which the script colours it.
-	Marks string
-}
-
 func newPage(reports []Report, options Options) (*page, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	p := &page{
-		Headline: headline(reports, options), Several: options.hasSeveral(reports),
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Several:    options.hasSeveral(reports), Unjudged: unjudged(reports),
+		keys: uniqueNames{}, causeNames: uniqueNames{},
 	}
-	p.Title = diff.Count(len(reports), "plan")
-	if !p.Several {
-		p.Title, p.About = reports[0].Title, string(reports[0].Producer)+" "+reports[0].Version
-	}
-	for _, problem := range options.Problems {
-		p.Alerts = append(p.Alerts, pageAlert{diff.Error, problem.Path, problemText(problem)})
-	}
-	for _, alert := range alertsOf(reports) {
-		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.name(someOf(alert.titles)), alert.Text})
-	}
-	var rows []*row
-	byAddress := make([]map[string]*row, len(reports))
+	titles := make([]string, len(reports))
 	for i, report := range reports {
-		p.addUnchecked(report)
-		first := len(rows)
-		plan, err := p.plan(report, folder{options.All}, &rows)
+		titles[i] = report.Title
+	}
+	short := shortTitles(titles)
+	var rows []*row
+	for _, report := range reports {
+		plan, err := p.newPlan(report, short[report.Title], folder{options.All})
 		if err != nil {
 			return nil, err
 		}
 		p.Plans = append(p.Plans, plan)
-		byAddress[i] = map[string]*row{}
-		for _, r := range slices.Backward(rows[first:]) {
-			byAddress[i][r.Address] = r
-		}
+		rows = append(rows, plan.rows()...)
 	}
-	for _, f := range slices.Concat(risksByRank(reports), findingsByUrgency(reports)) {
-		finding := pageFinding{placedFinding: f, Plan: p.name(reports[f.report].Title)}
-		for _, address := range f.Instances {
-			if r := byAddress[f.report][address]; r != nil {
-				finding.Row = cmp.Or(finding.Row, r.ID)
-				r.Findings = append(r.Findings, finding)
-			}
-		}
-		if f.IsRisk {
-			p.Risks = append(p.Risks, finding)
-		} else {
-			p.Findings = append(p.Findings, finding)
-		}
-	}
-	p.Unjudged = unjudged(reports)
-	if remark := filteredOut(reports); remark != "" {
-		p.Alerts = append(p.Alerts, pageAlert{Level: diff.Note, Text: remark})
-	}
-	p.Actions = shares(rows)
-	if p.Several {
-		p.Charts = append(p.Charts, newChart("plan", rows, func(r *row) string { return r.Plan }))
-	}
-	p.Charts = append(p.Charts,
-		newChart("module", rows, func(r *row) string { return r.Module }),
-		newChart("type", rows, func(r *row) string { return r.Type }))
+	p.addHeading(reports, options)
+	p.addAlerts(reports, options.Problems, short)
+	p.addFindings(reports)
+	p.addCauses(reports)
+	p.addOverview(rows)
 	return p, nil
 }
 
-// name returns a report's title, if there are several.
-func (p *page) name(title string) string {
+func (p *page) addHeading(reports []Report, options Options) {
+	if !p.Several {
+		p.pageHeading, p.About = p.Plans[0].pageHeading, string(reports[0].Producer)+" "+reports[0].Version
+		return
+	}
+	title := diff.Count(len(reports), "plan")
+	p.pageHeading = pageHeading{title, title, headline(reports, options), caveatsOf(len(options.Problems) > 0, reports...)}
+}
+
+func (p *page) addAlerts(reports []Report, problems []*diag.Diagnostic, short map[string]string) {
+	for _, problem := range problems {
+		p.Alerts = append(p.Alerts, pageAlert{diff.Error, problem.Path, problemText(problem)})
+	}
+	for _, alert := range alertsOf(reports) {
+		var names []string
+		for _, title := range alert.titles {
+			names = append(names, short[title])
+		}
+		p.Alerts = append(p.Alerts, pageAlert{alert.Level, p.ifSeveral(someOf(names)), alert.Text})
+	}
+	if remark := filteredOut(reports); remark != "" {
+		p.Alerts = append(p.Alerts, pageAlert{Level: diff.Note, Text: remark})
+	}
+}
+
+// ifSeveral drops text that only serves to tell plans apart, if there is one plan.
+func (p *page) ifSeveral(text string) string {
 	if p.Several {
-		return title
+		return text
 	}
 	return ""
-}
-
-func (p *page) addUnchecked(report Report) {
-	for _, reason := range unchecked(report) {
-		p.Unchecked = append(p.Unchecked, strings.TrimPrefix(p.name(report.Title)+": "+reason, ": "))
-	}
-}
-
-// plan lays out one report, and appends its rows to those of the page.
-func (p *page) plan(report Report, f folder, rows *[]*row) (pagePlan, error) {
-	sections, err := f.sections(report.Plan)
-	if err != nil {
-		return pagePlan{}, err
-	}
-	plan := pagePlan{Title: report.Title, Verdict: verdict(report.Plan), OutputsTitle: outputsHeading(report.Plan)}
-	blocks := map[string]*row{}
-	for _, s := range sections {
-		first := len(*rows)
-		for _, e := range groupEdits(s.changes) {
-			leader, oddity := "r"+strconv.Itoa(len(*rows)), e.oddity()
-			p.HasAlike = p.HasAlike || len(e.members) > 1
-			for _, resource := range e.members {
-				r := newRow(resource, s, report)
-				r.ID, r.Plan, r.Edit, r.Alike, r.Oddity = "r"+strconv.Itoa(len(*rows)), p.name(report.Title), leader, len(e.members), oddity
-				block := r.Module + " " + blockName(resource)
-				if owner := blocks[block]; owner == nil {
-					blocks[block], r.Source = r, excerptOf(report, resource.Resource)
-				} else if owner.Source != nil {
-					r.SourceRow = owner.ID
-				}
-				*rows = append(*rows, r)
-			}
-		}
-		plan.Sections = append(plan.Sections, pageSection{s.title, s.kind, slices.Clip((*rows)[first:])})
-	}
-	if len(report.Outputs) > 0 {
-		outputs := newPageDiff(func(emit func(line)) { eachLine(f.outputs(report.Outputs), 0, false, emit) })
-		plan.Outputs = &outputs
-	}
-	return plan, nil
-}
-
-func excerptOf(report Report, r *diff.Resource) *Excerpt {
-	if report.Source == nil {
-		return nil
-	}
-	if excerpt := report.Source(r); len(excerpt.Lines) > 0 {
-		return &excerpt
-	}
-	return nil
-}
-
-func newRow(c *change, s section, report Report) *row {
-	r := &row{
-		Kind: s.kind, Module: "root module", Type: c.Type, Symbol: cmp.Or(c.Verb.Symbol(c.Action), "→"),
-		Address: subject(c.Resource), Predicate: s.predicate(c).One, Gist: c.gist(), Remarks: remarks(c.Resource),
-		Diff: newPageDiff(c.lines),
-	}
-	if key := c.ModuleKey(); key != "" {
-		r.Module = "module." + strings.ReplaceAll(key, ".", ".module.")
-	}
-	if c.Verb == verbs.Move {
-		r.Remarks = append(r.Remarks, "from "+c.MovedFrom)
-	}
-	if report.Why != nil && s.kind != driftKind && s.kind != deferredKind {
-		r.Why = report.Why(c.Resource)
-	}
-	return r
-}
-
-func newPageDiff(lines func(emit func(line))) pageDiff {
-	var text, marks []byte
-	lines(func(l line) {
-		mark := byte('.')
-		switch {
-		case l.alarm:
-			mark = 'f'
-		case l.text == "" && l.comment != "":
-			mark = 'c'
-		case l.symbol == "+":
-			mark = 'a'
-		case l.symbol == "-":
-			mark = 'r'
-		case l.symbol == "~":
-			mark = 'u'
-		}
-		text, marks = append(l.appendTo(text, false), '\n'), append(marks, mark)
-	})
-	return pageDiff{template.HTML(htmlText(string(text))), string(marks)}
-}
-
-// listing returns the lines of an excerpt with their numbers.
-func listing(e Excerpt) template.HTML {
-	var text strings.Builder
-	width := len(strconv.Itoa(e.Line + len(e.Lines) - 1))
-	for i, content := range e.Lines {
-		number := strconv.Itoa(e.Line + i)
-		text.WriteString("<i>" + strings.Repeat(" ", width-len(number)) + number + "</i>" + htmlText(diag.EscapeInline(content)) + "\n")
-	}
-	return template.HTML(text.String())
 }

@@ -2,12 +2,16 @@ package report
 
 import (
 	"io"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/planinspect/planinspect/internal/check"
 )
 
 func TestHTMLIsMaskedAndRepeatable(t *testing.T) {
@@ -36,11 +40,44 @@ func TestTextStaysTextInHTML(t *testing.T) {
 }
 
 func TestChartsPutWhatIsDestroyedFirst(t *testing.T) {
-	rows := []*row{{Kind: "create", Module: "a"}, {Kind: "create", Module: "a"}, {Kind: "update", Module: "a"}, {Kind: "create", Module: "a"}, {Kind: "delete", Module: "b"}}
+	created := &row{Kind: "create", Module: "a"}
+	rows := []*row{
+		created, created, {Kind: "update", Module: "a"}, created, {Kind: "delete", Module: "b", Destroys: true}, {Kind: outputKind},
+	}
 	assert.Equal(t, []bar{
-		{"module", "b", 1, 25, []share{{"delete", "Destroy", 1}}},
-		{"module", "a", 4, 100, []share{{"update", "Update", 1}, {"create", "Create", 3}}},
-	}, newChart("module", rows, func(r *row) string { return r.Module }).Top)
+		{Facet: "module", Name: "b", Label: "b", Count: 1, Percent: 25, Shares: []share{{"delete", "Destroy", 1}}, destroyed: 1},
+		{Facet: "module", Name: "a", Label: "a", Count: 4, Percent: 100, Shares: []share{{"update", "Update", 1}, {"create", "Create", 3}}},
+	}, newChart("module", barsBy(rows, func(r *row) string { return r.Module }), byDanger).Top)
+}
+
+func TestShortTitlesTellPlansApart(t *testing.T) {
+	want := map[string]string{
+		"envs/prod.plan": "envs/prod.plan",
+		"infrastructure/live/production/eu-central-1/dns/tfplan":      "…/eu-central-1/dns/tfplan",
+		`C:\builds\infrastructure\live\production\shop\x.plan`:        `…\live\production\shop\x.plan`,
+		"live/blue/eu-central-1/payments-platform/network/tfplan":     "…/blue/eu-central-1/payments-platform/network/tfplan",
+		"live/green/eu-central-1/payments-platform/network/tfplan":    "…/green/eu-central-1/payments-platform/network/tfplan",
+		"terraform-plan-of-the-payments-platform-in-production-7.bin": "…-platform-in-production-7.bin",
+	}
+	assert.Equal(t, want, shortTitles(slices.Collect(maps.Keys(want))))
+}
+
+func TestKeysAreUnique(t *testing.T) {
+	keys := uniqueNames{}
+	claimed := []string{keys.claim("a"), keys.claim("a (2)"), keys.claim("a"), keys.claim("a")}
+	assert.Equal(t, []string{"a", "a (2)", "a (2) (2)", "a (3)"}, claimed)
+}
+
+func TestRoutineRisksAreFolded(t *testing.T) {
+	risks := func(count int, rank check.Rank, severity check.Severity) []pageFinding {
+		risk := check.Finding{IsRisk: true, Rank: rank, Severity: severity}
+		return slices.Repeat([]pageFinding{{placedFinding: placedFinding{Finding: risk}}}, count)
+	}
+	notable, routine, failing := risks(1, check.Notable, ""), risks(2, check.Routine, ""), risks(1, check.Routine, check.Error)
+	assert.Equal(t, findingList{4, slices.Concat(failing, notable), routine, "2 routine risks"},
+		newRiskList(slices.Concat(notable, routine, failing)))
+	many := slices.Concat(risks(21, check.Serious, ""), routine)
+	assert.Equal(t, findingList{23, many[:20], many[20:], "3 more risks"}, newRiskList(many))
 }
 
 func BenchmarkHTML(b *testing.B) {

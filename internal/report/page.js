@@ -1,163 +1,262 @@
 "use strict";
-// Set before the rows are parsed, so that the browser never lays out those that are not shown.
-document.documentElement.classList.add("js");
+const root = document.documentElement;
+const byId = (id) => document.getElementById(id);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-document.addEventListener("DOMContentLoaded", () => {
-  const rowsAtFirst = 100, rowsAtATime = 1000, findingsAtFirst = 5, manyRows = 300;
-  const byId = (id) => document.getElementById(id);
-  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+function element(tag, text, className = "") {
+  return Object.assign(document.createElement(tag), { textContent: text, className });
+}
 
-  function element(tag, text, className = "") {
-    return Object.assign(document.createElement(tag), { textContent: text, className });
+function button(text, onclick) {
+  return Object.assign(element("button", text), { type: "button", onclick });
+}
+
+// A sandboxed page may use neither storage nor history. It then works, but remembers nothing.
+function ifAllowed(action) {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
   }
+}
 
-  function button(text, onclick) {
-    return Object.assign(element("button", text), { type: "button", onclick });
+// Colours
+
+const themeKey = "planinspect-theme";
+
+function switchTheme() {
+  const theme = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  root.dataset.theme = theme === "dark" ? "light" : "dark";
+  ifAllowed(() => localStorage.setItem(themeKey, root.dataset.theme));
+}
+
+function restoreTheme() {
+  const theme = ifAllowed(() => localStorage.getItem(themeKey));
+  if (theme === "light" || theme === "dark") root.dataset.theme = theme;
+}
+
+// The text before a value, the old value, and the new one.
+const twoSides = /^(\s*~ (?:(?:"(?:[^"\\]|\\.)*"|\S+) += )?)("(?:[^"\\]|\\.)*"|[^\s"]+) -> (.*)$/;
+
+function paintLine(text, mark) {
+  const line = element("span", "", mark === "." ? "" : mark);
+  const sides = "uf".includes(mark) && twoSides.exec(text);
+  if (!sides) line.append(text);
+  else if (sides[3] === "(known after apply)") line.append(sides[1], sides[2], " -> ", element("em", sides[3]));
+  else {
+    const [, now, rest] = /^("(?:[^"\\]|\\.)*"|\([a-z ]+\)|[^\s,]*)(.*)$/.exec(sides[3]);
+    line.append(sides[1], element("del", sides[2]), " -> ", element("ins", now), rest);
   }
+  line.append("\n");
+  return line;
+}
 
-  byId("theme").onclick = () => {
-    const root = document.documentElement;
-    const theme = root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
-    root.dataset.theme = theme === "dark" ? "light" : "dark";
-  };
+function paint(pre) {
+  const lines = pre.textContent.split("\n"), painted = document.createDocumentFragment();
+  [...pre.dataset.marks].forEach((mark, i) => painted.append(paintLine(lines[i], mark)));
+  pre.replaceChildren(painted);
+  delete pre.dataset.marks;
+}
 
-  // The text before a value, the old value, and the new one.
-  const twoSides = /^(\s*~ (?:(?:"(?:[^"\\]|\\.)*"|\S+) += )?)("(?:[^"\\]|\\.)*"|[^\s"]+) -> (.*)$/;
+// Rows
 
-  function paintLine(text, mark) {
-    const line = element("span", "", mark === "." ? "" : mark);
-    const sides = "uf".includes(mark) && twoSides.exec(text);
-    if (!sides) line.append(text);
-    else if (sides[3] === "(known after apply)") line.append(sides[1], sides[2], " -> ", element("em", sides[3]));
-    else {
-      const [, now, rest] = /^("(?:[^"\\]|\\.)*"|\([a-z ]+\)|[^\s,]*)(.*)$/.exec(sides[3]);
-      line.append(sides[1], element("del", sides[2]), " -> ", element("ins", now), rest);
-    }
-    line.append("\n");
-    return line;
+// A key comes from the address bar, so it is only ever looked up, and never made part of a selector or of markup.
+const keyPrefix = "change=";
+const rowWith = (key) => byId(keyPrefix + key);
+const keyOf = (row) => row.id.slice(keyPrefix.length);
+const isOutput = (row) => row.dataset.action === "output";
+
+function has(row, facet, value) {
+  return facet === "action" && value === "destructive" ? "destroys" in row.dataset : row.dataset[facet] === value;
+}
+
+const texts = new Map();
+function textOf(row, sectionTitle) {
+  if (!texts.has(row)) {
+    const parts = all("summary > :not(.alike), .predicate, .diff", row).map((part) => part.textContent);
+    parts.push(sectionTitle, row.dataset.action, "destroys" in row.dataset ? "destroyed" : "");
+    texts.set(row, parts.join("\n").toLowerCase());
   }
+  return texts.get(row);
+}
 
-  function paint(pre) {
-    const lines = pre.textContent.split("\n"), painted = document.createDocumentFragment();
-    [...pre.dataset.marks].forEach((mark, i) => painted.append(paintLine(lines[i], mark)));
-    pre.replaceChildren(painted);
-    delete pre.dataset.marks;
+function firstOfEachEdit(rows) {
+  const firsts = new Map();
+  for (const row of rows) {
+    const edit = row.dataset.edit ?? row;
+    if (!firsts.has(edit)) firsts.set(edit, row);
   }
-  all(".outputs .diff").forEach(paint);
+  return [...firsts.values()];
+}
 
-  const findings = all("#findings .finding"), moreFindings = byId("more-findings");
-  if (findings.length > findingsAtFirst + 1) {
-    findings.slice(findingsAtFirst).forEach((finding) => (finding.hidden = true));
-    Object.assign(moreFindings, { hidden: false, textContent: `Show all ${findings.length} findings` });
-    moreFindings.onclick = () => {
-      findings.forEach((finding) => (finding.hidden = false));
-      moreFindings.hidden = true;
-      findings[findingsAtFirst].firstElementChild.focus();
-    };
-  }
+// The list
 
-  const form = byId("filters");
-  if (!form) return;
-  const search = byId("search"), once = byId("once"), selects = all("select", form);
+function startList(form) {
+  const rowsAtFirst = 100, rowsAtATime = 1000, manyRows = 300;
+  const search = byId("search"), once = byId("once"), selects = all("select", form), pageTitle = document.title;
   const sections = all(".changes").map((node) => ({
-    node, rows: all(".row", node), matching: [], limit: rowsAtFirst,
+    node, title: node.querySelector("h3 > span").textContent, rows: all(".row", node),
+    matching: [], listed: [], limit: rowsAtFirst,
     more: node.querySelector(".list").appendChild(element("div", "", "more")),
   }));
-  const total = sections.reduce((sum, section) => sum + section.rows.length, 0);
-  let onlyEdit = "", unfolded = false;
+  const rows = sections.flatMap((section) => section.rows);
+  const onceAtFirst = rows.length > manyRows && !once.parentElement.hidden;
 
-  const texts = new Map();
-  function textOf(node) {
-    if (!texts.has(node)) {
-      const parts = node.matches(".row") ? all("summary > :not(.alike), .diff", node) : [node];
-      texts.set(node, parts.map((part) => part.textContent).join("\n").toLowerCase());
+  // These and the form's controls are the whole view, which the address repeats.
+  let editOf = null; // only the rows with this row's edit are listed
+  let current = null; // the row that was last unfolded, or linked to
+  let unfolded = false;
+  const exceptions = new Set(); // the rows that are not as "unfolded" says
+
+  const isOpen = (row) => unfolded !== exceptions.has(row);
+
+  function setOpen(row, open) {
+    if (open === unfolded) exceptions.delete(row);
+    else exceptions.add(row);
+    if (open) current = row;
+    else if (current === row) current = null;
+  }
+
+  function address() {
+    const view = new URLSearchParams(), target = current?.hidden ? null : current;
+    if (target) view.set("change", keyOf(target));
+    if (search.value) view.set("search", search.value);
+    for (const { name, value } of selects) if (value) view.set(name, value);
+    if (editOf) view.set("edit", keyOf(editOf));
+    if (once.checked !== onceAtFirst) view.set("once", once.checked);
+    if (unfolded) view.set("unfold", "all");
+    for (const row of exceptions) if (row !== target) view.append(unfolded ? "closed" : "open", keyOf(row));
+    return "#" + view;
+  }
+
+  const save = () => ifAllowed(() => history.replaceState(null, "", address()));
+
+  function restore() {
+    const view = new URLSearchParams(location.hash.slice(1)), missing = [];
+    const rowsNamed = (name) => view.getAll(name).map(rowWith).filter(Boolean);
+    search.value = view.get("search") ?? "";
+    for (const select of selects) {
+      select.value = view.get(select.name) ?? "";
+      if (select.selectedIndex < 0) select.value = "";
     }
-    return texts.get(node);
+    for (const name of ["action", "plan", "module", "type", "cause"]) {
+      if (view.get(name) && !form.elements[name]?.value) missing.push([name, view.get(name)]);
+    }
+    for (const name of ["change", "edit"]) {
+      if (view.get(name) && !rowWith(view.get(name))) missing.push(["change", view.get(name)]);
+    }
+    editOf = rowsNamed("edit").find((row) => row.dataset.edit) ?? null;
+    once.checked = view.has("once") ? view.get("once") === "true" : onceAtFirst;
+    unfolded = view.get("unfold") === "all";
+    exceptions.clear();
+    for (const row of rowsNamed(unfolded ? "closed" : "open")) exceptions.add(row);
+    current = null;
+    draw();
+    tellMissing(missing);
+    const [target] = rowsNamed("change");
+    if (target) reveal(target);
   }
 
   function drawSection(section) {
-    const shown = new Set(section.matching.slice(0, section.limit));
+    const isPinned = (row) => row === current || exceptions.has(row);
+    const shown = new Set([...section.listed.slice(0, section.limit), ...section.matching.filter(isPinned)]);
     for (const row of section.rows) row.classList.toggle("shown", shown.has(row));
-    if (unfolded) shown.forEach((row) => (row.open = true));
-    const left = section.matching.length - shown.size;
-    section.more.hidden = left === 0;
-    section.more.replaceChildren(button(left > rowsAtATime ? `Show ${rowsAtATime} more of ${left}` : `Show the other ${left}`, () => {
+    for (const row of shown) row.open = isOpen(row);
+    const left = section.listed.filter((row) => !shown.has(row));
+    const offer = left.length > rowsAtATime ? `Show ${rowsAtATime} more of ${left.length}` : `Show the other ${left.length}`;
+    section.more.hidden = left.length === 0;
+    section.more.replaceChildren(button(offer, () => {
       section.limit += rowsAtATime;
       drawSection(section);
-      section.matching[shown.size].firstElementChild.focus();
+      left[0].firstElementChild.focus();
     }));
-    section.node.hidden = shown.size === 0;
   }
 
-  function applyFilters() {
+  function draw() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = selects.filter((select) => select.value).map((select) => [select.name, select.value]);
-    if (onlyEdit) chosen.push(["edit", onlyEdit]);
-    const hasWords = (node) => words.every((word) => textOf(node).includes(word));
-    const filtered = words.length + chosen.length > 0, edits = new Set();
-    let count = 0;
+    if (editOf) chosen.push(["edit", editOf.dataset.edit]);
+    const filters = words.length + chosen.length;
     for (const section of sections) {
-      const matching = section.rows.filter((row) => chosen.every(([name, value]) => row.dataset[name] === value) && hasWords(row));
-      count += matching.length;
-      section.node.querySelector(".count").textContent = (filtered ? matching.length + " of " : "") + section.rows.length;
-      section.matching = once.checked ? matching.filter((row) => !edits.has(row.dataset.edit) && edits.add(row.dataset.edit)) : matching;
+      section.matching = section.rows.filter((row) =>
+        chosen.every(([facet, value]) => has(row, facet, value)) &&
+        words.every((word) => textOf(row, section.title).includes(word)));
+      const matching = new Set(section.matching);
+      for (const row of section.rows) row.hidden = !matching.has(row);
+      section.listed = once.checked ? firstOfEachEdit(section.matching) : section.matching;
       section.limit = rowsAtFirst;
+      section.node.hidden = matching.size === 0;
+      section.node.querySelector(".count").textContent = (filters ? matching.size + " of " : "") + section.rows.length;
       drawSection(section);
     }
-    for (const outputs of all(".outputs")) outputs.hidden = chosen.length > 0 || !hasWords(outputs);
-    for (const plan of all(".plan")) plan.hidden = filtered && !plan.querySelector(":scope > section:not([hidden])");
-    for (const action of all(".actions button")) action.setAttribute("aria-pressed", form.elements.action.value === action.dataset.action);
-    for (const bar of all(".bar")) bar.setAttribute("aria-pressed", form.elements[bar.dataset.facet].value === bar.value);
+    const plans = all(".plan"), chosenPlan = plans.find((plan) => plan.dataset.plan && plan.dataset.plan === form.elements.plan.value);
+    for (const plan of plans) plan.hidden = filters > 0 && plan !== chosenPlan && !plan.querySelector(".changes:not([hidden])");
+    document.title = chosenPlan?.dataset.title ?? pageTitle;
+    // The heading of a plan with no changes says so itself.
+    byId("nothing").hidden = filters === (chosenPlan ? 1 : 0) || rows.some((row) => !row.hidden);
+    drawControls(filters > 0);
+  }
+
+  function drawControls(isFiltered) {
     const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-    byId("status").textContent = (filtered ? count + " of " : "") + counted(total, "change") + (once.checked ? ", shown as " + counted(edits.size, "edit") : "");
-    byId("clear").hidden = !filtered;
-    byId("nothing").hidden = count > 0;
+    const share = (some, noun) => (isFiltered ? some.filter((row) => !row.hidden).length + " of " : "") + counted(some.length, noun);
+    const changes = rows.filter((row) => !isOutput(row)), outputs = rows.filter(isOutput);
+    const status = [share(changes, "change")];
+    if (once.checked) status.push("shown as " + counted(firstOfEachEdit(changes.filter((row) => !row.hidden)).length, "edit"));
+    if (outputs.length > 0 && !editOf) status.push(share(outputs, "output"));
+    byId("status").textContent = status.join(", ");
+    byId("edit").hidden = !editOf;
+    byId("edit").lastElementChild.textContent = editOf?.querySelector("code").textContent ?? "";
+    byId("clear").hidden = !isFiltered;
+    byId("unfold").textContent = unfolded ? "Fold all" : "Unfold all";
+    for (const choice of all("[data-facet]")) {
+      choice.setAttribute("aria-pressed", form.elements[choice.dataset.facet].value === choice.value);
+    }
+  }
+
+  function update() {
+    draw();
+    save();
   }
 
   function clearFilters() {
     for (const field of [search, ...selects]) field.value = "";
-    onlyEdit = "";
-    applyFilters();
+    editOf = null;
   }
 
-  function toggleChoice(select, value) {
-    select.value = select.value === value ? "" : value;
-    applyFilters();
+  // A tile or a bar promises a count, which the list of one edit would cut down.
+  function choose(select, value) {
+    select.value = value;
+    editOf = null;
+    update();
   }
 
-  // A row is coloured, and given its block's source, when it is first unfolded.
-  function prepare(row) {
-    const pre = row.querySelector(".diff[data-marks]");
-    if (!pre) return;
-    paint(pre);
-    if (row.dataset.source) row.lastElementChild.append(byId(row.dataset.source).querySelector(".source").cloneNode(true));
-    const alike = row.querySelector(".alike");
-    if (!alike) return;
-    row.querySelector(".body > p").append(button(`List the ${parseInt(alike.textContent)} with this edit`, () => {
-      once.checked = false;
-      clearFilters();
-      onlyEdit = row.dataset.edit;
-      applyFilters();
-      reveal(row);
-    }));
+  function listEdit(row) {
+    clearFilters();
+    editOf = row;
+    once.checked = false;
+    reveal(row);
+    save();
   }
 
   function reveal(row) {
-    const section = sections.find((section) => section.node.contains(row));
-    if (!section.matching.includes(row)) {
-      once.checked = false;
-      clearFilters();
-    }
-    section.limit = Math.max(section.limit, section.matching.indexOf(row) + 1);
-    drawSection(section);
-    row.open = true;
+    if (row.hidden) clearFilters();
+    setOpen(row, true);
+    draw();
     row.firstElementChild.focus();
     row.scrollIntoView();
   }
 
-  function follow(hash) {
-    const row = byId(hash.slice(1));
-    if (row?.matches(".row")) reveal(row);
+  // A row is coloured, and given its link and its block's source, when it is first unfolded.
+  function prepare(row) {
+    const pre = row.querySelector(".diff[data-marks]");
+    if (!pre) return;
+    paint(pre);
+    if (row.dataset.source) row.lastElementChild.append(rowWith(row.dataset.source).querySelector(".source").cloneNode(true));
+    const tools = row.querySelector(".body > p"), alike = row.querySelector(".alike");
+    if (alike) tools.append(button(`List the ${parseInt(alike.textContent)} with this edit`, () => listEdit(row)));
+    const href = "#" + new URLSearchParams({ change: keyOf(row) });
+    tools.append(Object.assign(element("a", "Link to this change", "link"), { href }));
   }
 
   function step(by) {
@@ -168,34 +267,85 @@ document.addEventListener("DOMContentLoaded", () => {
     else stops[Math.max(next, 0)]?.focus();
   }
 
-  form.oninput = applyFilters;
-  form.onsubmit = (event) => event.preventDefault();
-  byId("clear").onclick = () => { clearFilters(); search.focus(); };
-  byId("unfold").onclick = ({ target }) => {
-    unfolded = !unfolded;
-    target.textContent = unfolded ? "Fold all" : "Unfold all";
-    for (const row of all(unfolded ? ".row.shown" : ".row[open]")) row.open = unfolded;
-  };
-  document.addEventListener("toggle", ({ target }) => target.open && target.matches(".row") && prepare(target), true);
-  document.addEventListener("click", ({ target }) => {
-    const action = target.closest(".actions button"), bar = target.closest(".bar"), link = target.closest("a");
-    if (action) toggleChoice(form.elements.action, action.dataset.action);
-    if (bar) toggleChoice(form.elements[bar.dataset.facet], bar.value);
-    if (link?.hash === location.hash) follow(link.hash);
-  });
-  document.addEventListener("keydown", (event) => {
+  function onToggle({ target: row }) {
+    if (!row.matches(".row")) return;
+    if (row.open) prepare(row);
+    if (row.open === isOpen(row) || !row.matches(".shown")) return;
+    setOpen(row, row.open);
+    save();
+  }
+
+  function onClick(event) {
+    const choice = event.target.closest("[data-facet]"), link = event.target.closest(".finding a");
+    if (choice) {
+      const select = form.elements[choice.dataset.facet];
+      choose(select, select.value === choice.value ? "" : choice.value);
+      if (select.value && form.getBoundingClientRect().bottom > innerHeight * 0.75) byId("list").scrollIntoView();
+    }
+    // The link of a risk keeps what is unfolded, and Back returns to the risk.
+    if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+      event.preventDefault();
+      ifAllowed(() => history.pushState(null, "", link.hash));
+      reveal(rowWith(new URLSearchParams(link.hash.slice(1)).get("change")));
+      save();
+    }
+  }
+
+  function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const keys = event.target === search ? { ArrowDown: () => step(1), Enter: () => step(1) }
       : event.target.matches("select") ? {}
       : { "/": () => { search.focus(); search.select(); }, j: () => step(1), k: () => step(-1) };
-    const act = event.key === "Escape" ? clearFilters : keys[event.key];
+    const act = event.key === "Escape" ? () => { clearFilters(); update(); } : keys[event.key];
     if (!act) return;
     event.preventDefault();
     act();
-  });
-  addEventListener("hashchange", () => follow(location.hash));
+  }
 
-  once.checked = total > manyRows && !once.parentElement.hidden;
-  applyFilters();
-  follow(location.hash);
+  form.oninput = ({ target }) => (target.matches("select") ? choose(target, target.value) : update());
+  form.onsubmit = (event) => event.preventDefault();
+  byId("clear").onclick = () => {
+    clearFilters();
+    update();
+    search.focus();
+  };
+  byId("unfold").onclick = () => {
+    unfolded = !unfolded;
+    exceptions.clear();
+    current = null;
+    sections.forEach(drawSection);
+    drawControls(!byId("clear").hidden);
+    save();
+  };
+  document.addEventListener("toggle", onToggle, true);
+  document.addEventListener("click", onClick);
+  document.addEventListener("keydown", onKey);
+  addEventListener("hashchange", restore);
+  addEventListener("beforeprint", () => rows.forEach((row) => (row.open = isOpen(row))));
+  restore();
+}
+
+// A link made for an earlier report may name what this one lacks.
+function tellMissing(missing) {
+  const mostLetters = 200, notice = byId("stale");
+  notice.hidden = missing.length === 0;
+  notice.replaceChildren(...missing.flatMap(([noun, name]) =>
+    [`This report has no ${noun} `, element("code", name.slice(0, mostLetters)), ", which the link names. "]));
+}
+
+function unfoldForPrint() {
+  const folded = all(".list > .rest:not([open])");
+  for (const rest of folded) rest.open = true;
+  addEventListener("afterprint", () => folded.forEach((rest) => (rest.open = false)), { once: true });
+}
+
+// Set before the rows are parsed, so that the browser never lays out those that are not shown.
+root.classList.add("js");
+restoreTheme();
+addEventListener("beforeprint", unfoldForPrint);
+document.addEventListener("DOMContentLoaded", () => {
+  const form = byId("filters"), change = new URLSearchParams(location.hash.slice(1)).get("change");
+  byId("theme").onclick = switchTheme;
+  if (form) startList(form);
+  else if (change) tellMissing([["change", change]]);
 });

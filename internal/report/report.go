@@ -22,6 +22,8 @@ type Report struct {
 	// Title tells the plan from the others.
 	Title string
 	*diff.Plan
+	// Targeted is whether -target or -exclude left changes out of the plan.
+	Targeted bool
 	// Findings leave out those that are among the Risks.
 	Findings, Risks []check.Finding
 	Unjudged        check.Unjudged
@@ -77,14 +79,6 @@ func (f placedFinding) Tag() string {
 		return f.Rule
 	}
 	return string(f.Severity)
-}
-
-// Tone is the class that gives it its colour in HTML.
-func (f placedFinding) Tone() check.Severity {
-	if f.IsRisk && f.Severity != check.Error {
-		return severityOfRisk(f.Finding)
-	}
-	return f.Severity
 }
 
 // FixLines returns the advice, followed by any code that goes with it.

@@ -48,6 +48,7 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		}
 		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
 		r.Plan = differ.View(options.Options)
+		r.Targeted = len(plan.Targets)+len(plan.Excludes) > 0
 		addFindings(r, plan, &settings)
 		if options.Filter != nil {
 			hideUnlisted(r)
