@@ -22,14 +22,13 @@ dump() {
 }
 
 mkdir -p "$work/mirror"
+install terraform terraform
+cp "$here"/written/*.json "$work/schemas"
 files=()
 while read -r name version; do
 	file=$work/schemas/$name-$version.json
 	files+=("$file")
-	if [ "$name" = terraform ]; then
-		install terraform "terraform=$version"
-		[ -e "$file" ] || dump "$file" 'resource "terraform_data" "x" {}'
-	elif [ ! -e "$file" ]; then
+	if [ ! -e "$file" ]; then
 		install "$name-$version" --no-deps "terraform-provider-$name=$version"
 		plugin=$work/mirror/registry.terraform.io/hashicorp/$name/$version/linux_amd64
 		mkdir -p "$plugin"
