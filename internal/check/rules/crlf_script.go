@@ -12,6 +12,7 @@ import (
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -43,12 +44,12 @@ var crlfScript = check.Rule{
 	},
 }
 
-func isCRLFScript(_ value.Path, text string) bool {
-	if strings.HasPrefix(text, "IyE") { // "#!" in base64, as user data often is
-		decoded, _ := base64.StdEncoding.DecodeString(text) // what does decode is enough
-		text = string(decoded)
+func isCRLFScript(_ value.Path, script string) bool {
+	if strings.HasPrefix(script, "IyE") { // "#!" in base64, as user data often is
+		decoded, _ := base64.StdEncoding.DecodeString(script) // what does decode is enough
+		script = string(decoded)
 	}
-	return strings.HasPrefix(strings.TrimPrefix(text, "\ufeff"), "#!") && strings.Contains(text, "\r\n")
+	return strings.Contains(script, "\r\n") && bytes.HasPrefix(text.Decode([]byte(script)), []byte("#!"))
 }
 
 // findWrittenScript looks in the source for a script that the plan does not show: one with an unknown part,
