@@ -51,7 +51,7 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 			p.Changes = append(p.Changes, d.resourceChange(d.bytes(f)))
 		case 4:
 			p.Outputs = append(p.Outputs, d.outputChange(d.bytes(f)))
-		case 5, 32:
+		case 5:
 			p.Targets = append(p.Targets, d.text(f))
 		case 6:
 			p.Excludes = append(p.Excludes, d.text(f))
@@ -98,6 +98,8 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 			p.Invocations = append(p.Invocations, d.invocation("", d.bytes(f)))
 		case 31:
 			p.Invocations = append(p.Invocations, d.invocation(d.deferred(d.bytes(f))))
+		case 32:
+			p.ActionTargets = append(p.ActionTargets, d.text(f))
 		default:
 			d.unknownFields++
 		}
@@ -115,6 +117,7 @@ func (p *Plan) sort() {
 	SortChanges(p.Changes)
 	SortChanges(p.Drift)
 	SortChanges(p.Deferred)
+	SortInvocations(p.Invocations)
 	slices.SortFunc(p.Variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(p.Outputs, func(a, b *OutputChange) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(p.Checks, func(a, b Check) int { return strings.Compare(a.Address, b.Address) })
@@ -250,7 +253,7 @@ func (d *decoder) deferred(message []byte) (reason string, inner []byte) {
 }
 
 func (d *decoder) invocation(deferredReason string, message []byte) Invocation {
-	call := Invocation{DeferredReason: deferredReason}
+	call := Invocation{DeferredReason: deferredReason, Position: len(d.plan.Invocations)}
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1:
@@ -265,13 +268,27 @@ func (d *decoder) invocation(deferredReason string, message []byte) Invocation {
 			call.Config.Sensitive = append(call.Config.Sensitive, d.path(d.bytes(f)))
 		case 6:
 			call.Trigger = d.trigger(d.bytes(f))
+		case 7:
+			call.Caller = d.caller(d.bytes(f))
 		}
 	}
 	return call
 }
 
+func (d *decoder) caller(message []byte) (address string) {
+	for f := range d.fields(message) {
+		if f.number == 1 {
+			address = d.text(f)
+		}
+	}
+	return address
+}
+
 func (d *decoder) trigger(message []byte) *Trigger {
 	trigger := &Trigger{}
+	if d.plan.Since("1.16") {
+		trigger.OnFailure = HaltOnFailure
+	}
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1:
@@ -282,6 +299,8 @@ func (d *decoder) trigger(message []byte) *Trigger {
 			trigger.BlockIndex = int64(d.uint(f))
 		case 4:
 			trigger.ListIndex = int64(d.uint(f))
+		case 5:
+			trigger.OnFailure = nameOf(failureCodes, d.uint(f))
 		}
 	}
 	return trigger

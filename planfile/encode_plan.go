@@ -71,14 +71,14 @@ func (e *encoder) terraformOnly(m message) message {
 		m = m.child(27, e.deferred(change.DeferredReason, e.resourceChange(change)))
 	}
 	m = m.text(28, e.EphemeralVariables...)
-	for _, call := range e.Invocations {
+	for _, call := range e.StoredInvocations() {
 		if call.DeferredReason == "" {
 			m = m.child(30, e.invocation(call))
 		} else {
 			m = m.child(31, e.deferred(call.DeferredReason, e.invocation(call)))
 		}
 	}
-	return m
+	return m.text(32, e.ActionTargets...)
 }
 
 func (m message) value(number protowire.Number, v value.Value, t *value.Type) message {
@@ -184,8 +184,13 @@ func (e *encoder) deferred(reason string, inner message) message {
 
 func (e *encoder) invocation(call Invocation) message {
 	m := message{}.text(1, call.Address).text(2, call.Provider.String()).optionalValue(4, call.Config.Get()).paths(5, call.Config.Sensitive...)
-	if t := call.Trigger; t != nil {
-		return m.child(6, message{}.text(1, t.Resource).uint(2, code(e, eventCodes, t.Event)).uint(3, uint64(t.BlockIndex)).uint(4, uint64(t.ListIndex)))
+	if call.Trigger != nil {
+		return m.child(6, e.trigger(call.Trigger))
 	}
-	return m.child(7, nil)
+	return m.child(7, message{}.text(1, call.Caller))
+}
+
+func (e *encoder) trigger(t *Trigger) message {
+	m := message{}.text(1, t.Resource).uint(2, code(e, eventCodes, t.Event))
+	return m.uint(3, uint64(t.BlockIndex)).uint(4, uint64(t.ListIndex)).uint(5, code(e, failureCodes, t.OnFailure))
 }

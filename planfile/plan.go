@@ -6,7 +6,6 @@
 package planfile
 
 import (
-	"strings"
 	"time"
 
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -33,14 +32,17 @@ type Plan struct {
 	// Drift is what changed outside the producer since the last apply.
 	Drift []*ResourceChange
 	// Deferred changes are left for a later plan.
-	Deferred    []*ResourceChange
-	Outputs     []*OutputChange
-	Checks      []Check
+	Deferred []*ResourceChange
+	Outputs  []*OutputChange
+	Checks   []Check
+	// Invocations are in the order that Terraform shows them: by resource, and for each as they run.
 	Invocations []Invocation
 	// Relevant lists the attributes that the changes depend on. It is empty before Terraform 1.2.
 	Relevant []ResourceAttribute
 	// Targets, Excludes and ForceReplace hold the addresses given to -target, -exclude and -replace.
 	Targets, Excludes, ForceReplace []string
+	// ActionTargets holds the addresses given to -invoke. Such a plan has the refresh-only mode.
+	ActionTargets []string
 	// EphemeralVariables were set but are stored by name only.
 	EphemeralVariables []string
 	Backend            Backend
@@ -49,6 +51,8 @@ type Plan struct {
 	Locks []ProviderLock
 	// Redacted is whether secrets were replaced with placeholders.
 	Redacted bool
+	// Sanitized is whether another program took the secrets out of a document, so that different ones may read alike.
+	Sanitized bool
 	// Notes say what a reader should know about how the plan was read.
 	Notes []string
 	// Schemas gives the provider schemas that values are decoded with.
@@ -129,25 +133,6 @@ type CheckInstance struct {
 	Messages        []string
 }
 
-// Invocation is a planned call of a provider's action.
-type Invocation struct {
-	Address  string
-	Provider Provider
-	Config   value.Lazy
-	// Trigger is nil for an action that was invoked from the command line.
-	Trigger *Trigger
-	// DeferredReason is set if the call is left for a later plan.
-	DeferredReason string
-}
-
-// Trigger is the event in a resource's life that invokes an action.
-type Trigger struct {
-	Resource string
-	// Event is, for example, "AfterCreate".
-	Event                 string
-	BlockIndex, ListIndex int64
-}
-
 // HasChanges reports whether applying the plan would change anything, if only the state.
 func (p *Plan) HasChanges() bool {
 	for _, change := range p.Changes {
@@ -179,18 +164,4 @@ func (p *Plan) Variable(name string) (value.Value, bool) {
 // Schema returns the schema of a resource's type. Its Block is nil if none is known.
 func (p *Plan) Schema(provider Provider, address Address) schema.Schema {
 	return p.Schemas.Lookup(address.SchemaRef(provider))
-}
-
-// TypeAndName returns the labels of the action's block.
-func (i Invocation) TypeAndName() (actionType, name string) {
-	_, rest, _ := parseModule(i.Address)
-	actionType, rest = cutName(strings.TrimPrefix(rest, "action."))
-	name, _ = cutName(strings.TrimPrefix(rest, "."))
-	return actionType, name
-}
-
-// SchemaRef names the schema of the action's type.
-func (i Invocation) SchemaRef() schema.Ref {
-	actionType, _ := i.TypeAndName()
-	return schema.Ref{Provider: i.Provider.Source, Category: schema.Action, Name: actionType}
 }

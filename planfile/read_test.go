@@ -127,9 +127,9 @@ func TestDeferredChangesAndInvocations(t *testing.T) {
 		nested(30, call, nested(6, nested(1, "acme_a.b"), varint(2, 2))), nested(31, nested(1, varint(1, 4)), nested(2, call)))))
 	assert.True(t, plan.HasChanges())
 	assert.Equal(t, "acme_a.later[*] instance_count_unknown", plan.Deferred[0].Address.String()+" "+plan.Deferred[0].DeferredReason)
-	assert.Equal(t, &planfile.Trigger{Resource: "acme_a.b", Event: "AfterCreate"}, plan.Invocations[0].Trigger)
+	assert.Equal(t, &planfile.Trigger{Resource: "acme_a.b", Event: "AfterCreate"}, plan.Invocations[1].Trigger)
 	assert.Equal(t, "acme_ping", plan.Invocations[0].SchemaRef().Name)
-	assert.Equal(t, "absent_prereq {n = 1}", plan.Invocations[1].DeferredReason+" "+plan.Invocations[1].Config.Get().String())
+	assert.Equal(t, "absent_prereq {n = 1}", plan.Invocations[0].DeferredReason+" "+plan.Invocations[0].Config.Get().String())
 }
 
 func TestANewerPlanOpensAndAnUnknownActionIsAChange(t *testing.T) {

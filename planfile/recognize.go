@@ -164,7 +164,7 @@ func recognizeText(text []byte) error {
 	case len(text) == 0:
 		return &NotPlanError{ContentEmpty, "empty"}
 	case err == nil && !object.Has("@level"):
-		return recognizeObject(object)
+		return recognizeObject(object, text)
 	case errors.Is(err, fastjson.ErrTruncated) && !object.Has("@level"):
 		return &NotPlanError{ContentTruncated, "a truncated JSON document"}
 	case object.MayBePlan():
@@ -181,7 +181,7 @@ func recognizeText(text []byte) error {
 	return &NotPlanError{ContentUnknown, "text with no plan in it"}
 }
 
-func recognizeObject(object fastjson.Outline) error {
+func recognizeObject(object fastjson.Outline, text []byte) error {
 	switch {
 	case object.IsPlan():
 		return &NotPlanError{ContentJSONPlan, `the output of "show -json", not a saved plan`}
@@ -194,14 +194,28 @@ func recognizeObject(object fastjson.Outline) error {
 			object.Text("run_id"), object.Text("hostname"))}
 	case object.Has("version") && object.Has("lineage", "serial"):
 		return &NotPlanError{ContentState, "a state file, not a plan"}
-	case object.Has("provider_schemas"):
+	case object.Has("provider_schemas") && !object.MayBePlan():
 		return &NotPlanError{ContentUnknown, `the output of "providers schema -json", not a plan`}
-	case object.Has("planned_values", "resource_changes", "prior_state"):
-		return &NotPlanError{ContentDamaged, `part of the output of "show -json": format_version or the planned changes are missing`}
+	case object.Has("planned_values", "resource_changes", "prior_state", "output_changes", "provider_schemas"):
+		return &NotPlanError{ContentDamaged, `part of the output of "show -json": ` + missingFrom(object)}
 	case object.Has("format_version") && (object.Has("values", "terraform_version") || len(object.Fields) == 1):
 		return &NotPlanError{ContentState, `the output of "show -json" for a state, not for a plan`}
+	case bytes.Contains(text, []byte(`"resource_changes"`)):
+		return &NotPlanError{ContentUnknown, "JSON with resource_changes inside, but no format_version beside them, " +
+			"as in the input of a policy engine"}
 	}
 	return &NotPlanError{ContentUnknown, "JSON, but not that of a plan"}
+}
+
+// missingFrom names the key that keeps an object from being a plan.
+func missingFrom(object fastjson.Outline) string {
+	switch {
+	case object.Text("format_version")+object.Text("plan_format_version") != "":
+		return "the list resource_changes is missing"
+	case object.Has("format_version"):
+		return `format_version must be a string, such as "1.2"`
+	}
+	return "format_version is missing"
 }
 
 func startsWithAny(data []byte, prefixes ...string) bool {

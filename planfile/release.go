@@ -35,10 +35,12 @@ func isVersion(text string) bool {
 
 // ReleaseNotes returns what must be said of the plan's release: that it is later than this package knows, if it is.
 func (p *Plan) ReleaseNotes() []string {
-	if p.Version == "" || p.Producer == Terraform && !p.Since("1.16") || p.Producer == OpenTofu && !p.Since("1.13") {
+	if p.Version == "" || p.Producer == Terraform && !p.Since("1.18") || p.Producer == OpenTofu && !p.Since("1.14") {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s %s is newer than this release knows (Terraform 1.15, OpenTofu 1.12); what it added to plans is not shown", p.Producer, p.Version)}
+	const note = "%s %s is newer than this release knows (Terraform 1.17, OpenTofu 1.13); " +
+		"what it added to plans is not shown"
+	return []string{fmt.Sprintf(note, p.Producer, p.Version)}
 }
 
 // detectProducer tells the two programs apart. No field names the producer, and their versions overlap.

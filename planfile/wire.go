@@ -149,6 +149,7 @@ var (
 	checkKindCodes = []string{"", "resource", "output_value", "check", "var"}
 	statusCodes    = []string{"unknown", "pass", "fail", "error"}
 	eventCodes     = []string{"", "BeforeCreate", "AfterCreate", "BeforeUpdate", "AfterUpdate", "BeforeDestroy", "AfterDestroy", "Invoke"}
+	failureCodes   = []OnFailure{HaltOnFailure, TaintOnFailure, ContinueOnFailure}
 )
 
 // unknownCode starts the name of a number that this release does not know, so that it can be written back.

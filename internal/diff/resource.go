@@ -85,9 +85,7 @@ func (d *Differ) Invocation(call *planfile.Invocation) *Resource {
 		DeferredReason: call.DeferredReason, differ: d, call: call,
 	}
 	r.Type, r.Name = call.TypeAndName()
-	if call.Trigger != nil {
-		r.Because = "triggered by " + call.Trigger.Event + " of " + d.Mask.AddressText(call.Trigger.Resource)
-	}
+	r.Because = verbs.CalledBecause(call, d.Mask.AddressText)
 	return r
 }
 

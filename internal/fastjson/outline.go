@@ -71,7 +71,11 @@ func (o Outline) value(key string, opener byte) []byte {
 
 // IsPlan reports whether the object is what "show -json" prints for a plan.
 // For a state it prints format_version too, but never these sections.
+// HCP Terraform's redacted plans name the version otherwise, and have null for no changes.
 func (o Outline) IsPlan() bool {
+	if o.Text("plan_format_version") != "" && o.Has("resource_changes") {
+		return true
+	}
 	hasChanges := o.value("planned_values", '{') != nil || o.value("resource_changes", '[') != nil
 	return hasChanges && o.Text("format_version") != ""
 }
@@ -79,5 +83,6 @@ func (o Outline) IsPlan() bool {
 // MayBePlan reports whether the keys met before an error could be those of a plan.
 func (o Outline) MayBePlan() bool {
 	return o.Has("planned_values", "resource_changes", "prior_state", "applyable") ||
+		o.Has("plan_format_version") && o.Has("output_changes", "resource_drift", "provider_schemas") ||
 		o.Has("format_version") && !o.Has("values", "provider_schemas")
 }

@@ -134,6 +134,10 @@ func (s *Scanner) String() string {
 	}
 	quoted := s.text[s.pos:end]
 	s.pos = end
+	return unquote(quoted, escaped)
+}
+
+func unquote(quoted string, escaped bool) string {
 	if !escaped {
 		return quoted[1 : len(quoted)-1]
 	}

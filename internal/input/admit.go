@@ -58,7 +58,7 @@ func opensLikeJSONPlan(name string, head []byte) bool {
 	}
 	return (isData || hasPrefix(head, "{", "[") || containsAny(firstLine, `{"`)) && containsAny(head,
 		`"format_version`, `"planned_values"`, `"resource_changes"`, `"applyable"`, `"provider_config"`, `"root_module"`,
-		`"encrypted_data"`, `"remote_plan_format"`)
+		`"encrypted_data"`, `"remote_plan_format"`, `"plan_format_version"`)
 }
 
 // isUnusablePlan reports whether err, about the head of a file, shows that it was a plan.

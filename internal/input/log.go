@@ -118,7 +118,7 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 		for _, field := range object.Fields {
 			if field.Value[0] == '"' && containsAny(field.Value, quotedPlan) {
 				found = append(found, document{data: []byte(object.Text(field.Key)), embedded: true})
-			} else if field.Value[0] == '{' && containsAny(field.Value, `"planned_values":`) {
+			} else if enclosesPlan(field.Value) {
 				found = append(found, document{data: field.Value, embedded: true})
 			}
 		}
@@ -137,6 +137,13 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 		}
 	}
 	s.at = end
+}
+
+// enclosesPlan reports whether a JSON object or array has the keys of a plan at any depth.
+func enclosesPlan(value []byte) bool {
+	hasKey := func(name string) bool { return containsAny(value, name+`":`, name+`" :`) }
+	return hasPrefix(value, "{", "[") &&
+		(hasKey(`"planned_values`) || hasKey(`"resource_changes`) && hasKey("format_version"))
 }
 
 // skipTo passes over text between documents, where the keys of a plan can only be

@@ -19,13 +19,14 @@ import (
 // holdNoValue names, as Type.Field, every field of the model that the walk leaves out.
 var holdNoValue = []string{
 	"Plan.Producer", "Plan.Version", "Plan.Time", "Plan.Mode", "Plan.Errored", "Plan.Applyable", "Plan.Complete",
-	"Plan.EphemeralVariables", "Plan.Locks", "Plan.Redacted", "Plan.Notes", "Plan.Schemas", "Plan.Limits",
+	"Plan.EphemeralVariables", "Plan.Locks", "Plan.Redacted", "Plan.Sanitized", "Plan.Notes", "Plan.Schemas", "Plan.Limits",
 	"Plan.Archive", "Plan.Document", // the file itself, which redact and showjson rewrite
 	"Variable.Name", "OutputChange.Name", "OutputChange.Sensitive", "Change.Action",
 	"ResourceChange.DeposedKey", "ResourceChange.Reason", "ResourceChange.DeferredReason",
 	"Import.Unknown", "Provider.Source", "Backend.Type", "StateStore.Source", "StateStore.Version",
 	"Check.Kind", "Check.Status", "CheckInstance.Status",
-	"Invocation.DeferredReason", "Trigger.Event", "Trigger.BlockIndex", "Trigger.ListIndex",
+	"Invocation.DeferredReason", "Invocation.Position",
+	"Trigger.Event", "Trigger.OnFailure", "Trigger.BlockIndex", "Trigger.ListIndex",
 	"State.Version", "State.Lineage", "State.Serial", "StateOutput.Name", "StateOutput.Sensitive",
 	"Instance.DeposedKey", "Instance.Tainted", "Instance.SchemaVersion", "Instance.Flat",
 	"Instance.IdentitySchemaVersion", "Instance.CreateBeforeDestroy", "Instance.SkipDestroy",

@@ -42,6 +42,7 @@ func (w *walker) plan(plan *planfile.Plan, states []*planfile.State) {
 	w.backend(&plan.Backend)
 	w.checks(plan.Checks)
 	w.texts(plan.Targets)
+	w.texts(plan.ActionTargets)
 	w.texts(plan.Excludes)
 	w.texts(plan.ForceReplace)
 	var earlier []*planfile.Instance
@@ -75,6 +76,7 @@ func (w *walker) change(c *planfile.ResourceChange) {
 func (w *walker) invocation(call *planfile.Invocation) {
 	w.value(Value{Kind: Invocation, Name: call.Address, Call: call, lazy: &call.Config})
 	w.text(&call.Address)
+	w.text(&call.Caller)
 	if call.Trigger != nil {
 		w.text(&call.Trigger.Resource)
 	}

@@ -97,6 +97,8 @@ func verdict(plan *diff.Plan) string {
 		return "Plan: " + plan.Totals.String() + "."
 	case plan.Errored:
 		return "Planning failed before any change to a resource was planned."
+	case len(plan.Invocations) > 0: // the totals count all others
+		return "Every action was deferred."
 	case plan.HasChanges && plan.Mode == planfile.RefreshOnlyMode:
 		return "Applying this plan records what changed outside in the state, and changes no real object."
 	case plan.HasChanges && len(plan.Deferred) > 0:

@@ -5,13 +5,14 @@ package showjson
 import (
 	"bytes"
 	"cmp"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -19,6 +20,9 @@ import (
 
 // redactedKey marks a document whose secrets were replaced.
 const redactedKey = "planinspect_redacted"
+
+// hostedVersionKey stands for format_version in HCP Terraform's redacted plans, which hold only changes and schemas.
+const hostedVersionKey = "plan_format_version"
 
 // documentDepth allows for the nesting of the document itself, which grows with that of modules.
 const documentDepth = 64
@@ -30,40 +34,68 @@ const bytesPerElement = 32
 type parser struct {
 	*fastjson.Scanner
 	plan    *planfile.Plan
+	has     map[string]bool // the sections
 	samples map[schema.Ref]string
 	subject string // what is being read, for the error
-
-	sensitiveOutputs map[string]bool
+	// planned is the section planned_values.
+	planned *planfile.State
 }
 
 // Parse reads a `show -json` document into the same model as a saved plan. The result shares data, which must
 // not change. It has no Archive, backend or locks, and cannot be written as a saved plan.
 func Parse(data []byte, options planfile.Options) (*planfile.Plan, error) {
 	plan := &planfile.Plan{Document: data, Mode: planfile.NormalMode, Limits: options.Limits.OrDefault()}
-	p := &parser{Scanner: fastjson.Scan(fastjson.Text(data), plan.Limits.Depth+documentDepth), plan: plan, samples: map[schema.Ref]string{}}
+	plan.Sanitized = bytes.Contains(data, []byte(sanitizedValue))
+	p := &parser{plan: plan, has: map[string]bool{}, samples: map[schema.Ref]string{}, planned: &planfile.State{}}
+	p.Scanner = fastjson.Scan(fastjson.Text(data), plan.Limits.Depth+documentDepth)
 	plan.Schemas = &schema.Resolver{Catalogs: []schema.Catalog{options.Schemas}, Sample: p.sample}
 	if elements := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(`\n`)); int64(elements) > plan.Limits.Size/bytesPerElement {
 		return nil, &planfile.LimitError{Limit: "size", Max: plan.Limits.Size}
 	}
-	has, section := map[string]bool{}, ""
+	// The search for repeated keys is a pass of its own, which can run beside the other.
+	jobs := []func() error{p.document, func() error { return refuseRepeats(data, plan.Limits) }}
+	if err := parallel.Each(len(jobs), func(i int) error { return jobs[i]() }); err != nil {
+		return nil, err
+	}
+	if err := p.requireSections(); err != nil {
+		return nil, err
+	}
+	p.derive()
+	if err := p.accountForObjects(); err != nil {
+		return nil, &planfile.FormatError{Member: "resource_changes", Err: err}
+	}
+	return plan, nil
+}
+
+func (p *parser) document() error {
+	var section string
 	for section = range p.Object() {
-		has[section], p.subject = true, ""
+		p.has[section], p.subject = true, ""
 		p.section(section)
 	}
 	if err := p.End(); err != nil {
-		return nil, config.Fault(plan.Limits, section, p.subject, err)
+		return config.Fault(p.plan.Limits, section, p.subject, err)
 	}
-	if !has["format_version"] || !has["planned_values"] && !has["resource_changes"] && !has["output_changes"] {
-		return nil, &planfile.FormatError{Err: errors.New("the JSON is not the output of `show -json` for a saved plan")}
+	return nil
+}
+
+func (p *parser) requireSections() error {
+	var missing string
+	switch {
+	case !p.has["format_version"] && !p.has[hostedVersionKey]:
+		missing = "format_version"
+	case !p.has["planned_values"] && !p.has["resource_changes"] && !p.has["output_changes"]:
+		missing = "resource_changes"
+	default:
+		return nil
 	}
-	p.derive(has)
-	return plan, nil
+	return &planfile.FormatError{Err: fmt.Errorf("the JSON is not the output of `show -json` for a plan: %s is missing", missing)}
 }
 
 func (p *parser) section(key string) {
 	plan := p.plan
 	switch key {
-	case "format_version":
+	case "format_version", hostedVersionKey:
 		if version := p.String(); !strings.HasPrefix(version, "0.") && !strings.HasPrefix(version, "1.") {
 			p.Fail("a format_version below 2.0")
 		}
@@ -98,19 +130,16 @@ func (p *parser) section(key string) {
 		})
 	case "action_invocations":
 		for range p.Array() {
-			plan.Invocations = append(plan.Invocations, p.invocation())
+			p.addInvocation()
 		}
 	case "deferred_action_invocations":
-		p.deferred("action_invocation", func() *string {
-			plan.Invocations = append(plan.Invocations, p.invocation())
-			return &plan.Invocations[len(plan.Invocations)-1].DeferredReason
-		})
+		p.deferred("action_invocation", func() *string { return &p.addInvocation().DeferredReason })
 	case "output_changes":
 		for name := range p.Object() {
 			plan.Outputs = append(plan.Outputs, p.outputChange(name))
 		}
 	case "planned_values":
-		p.plannedOutputs()
+		p.planned = p.values()
 	case "prior_state":
 		plan.SetState(p.state())
 	case "relevant_attributes":
@@ -121,20 +150,39 @@ func (p *parser) section(key string) {
 		}
 	case "checks":
 		plan.Checks = checksOf(p.tree())
+	case "provider_schemas":
+		p.schemas()
 	default:
-		p.Skip()
+		p.skipUnknown(key)
 	}
 }
 
+func (p *parser) schemas() {
+	catalog, err := schema.Parse([]byte(`{"provider_schemas":` + p.Skip() + "}"))
+	if err != nil { // the plan can be read without them
+		p.plan.Notes = append(p.plan.Notes, "the provider schemas in the plan were not used: "+err.Error())
+		return
+	}
+	p.plan.Schemas.Catalogs = append(p.plan.Schemas.Catalogs, catalog)
+}
+
 // derive fills in what the document does not say.
-func (p *parser) derive(has map[string]bool) {
-	plan := p.plan
+func (p *parser) derive() {
+	plan, has := p.plan, p.has
 	plan.Producer = planfile.Terraform
 	if !has["applyable"] && plan.Version != "" && (plan.Since("1.8") || plan.Since("1.6") && strings.Contains(fastjson.Text(plan.Document), "registry.opentofu.org/")) {
 		plan.Producer = planfile.OpenTofu
 	}
 	if len(plan.Changes) == 0 && len(plan.Drift) > 0 && (plan.Applyable || !has["applyable"]) { // any other plan lists unchanged resources too
 		plan.Mode = planfile.RefreshOnlyMode
+	}
+	if plan.IsInvoke() {
+		plan.Mode = planfile.RefreshOnlyMode
+	}
+	if has[hostedVersionKey] {
+		plan.Sanitized = true
+		plan.Notes = append(plan.Notes,
+			"HCP Terraform's redacted JSON does not record whether planning failed or was targeted; the saved plan does")
 	}
 	if !has["errored"] && plan.Version != "" && plan.Since("1.4") && !plan.Since("1.6") {
 		// These releases save a failed plan, but do not say so in JSON. Only a failed condition gives it away.
@@ -150,31 +198,28 @@ func (p *parser) derive(has map[string]bool) {
 	for _, changes := range [][]*planfile.ResourceChange{plan.Changes, plan.Drift, plan.Deferred} {
 		planfile.SortChanges(changes)
 	}
+	planfile.SortInvocations(plan.Invocations)
 	slices.SortFunc(plan.Variables, func(a, b planfile.Variable) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(plan.Outputs, func(a, b *planfile.OutputChange) int { return strings.Compare(a.Name, b.Name) })
-	for _, output := range plan.Outputs {
-		output.Sensitive = output.Sensitive || p.sensitiveOutputs[output.Name]
-	}
+	p.flagOutputs()
 	plan.Notes = append(plan.Notes, plan.ReleaseNotes()...)
 }
 
-// plannedOutputs reads the flags, which old releases put nowhere else.
-func (p *parser) plannedOutputs() {
-	p.sensitiveOutputs = map[string]bool{}
-	for key := range p.Object() {
-		if key != "outputs" {
-			p.Skip()
-			continue
-		}
-		for name := range p.Object() {
-			p.sensitiveOutputs[name] = isTrue(p.tree().Get("sensitive"))
-		}
+// flagOutputs takes the flags of the planned values, which old releases put nowhere else.
+func (p *parser) flagOutputs() {
+	sensitive := map[string]bool{}
+	for _, output := range p.planned.Outputs {
+		sensitive[output.Name] = output.Sensitive
+	}
+	for _, output := range p.plan.Outputs {
+		output.Sensitive = output.Sensitive || sensitive[output.Name]
 	}
 }
 
 func (p *parser) deferred(innerKey string, inner func() (reason *string)) {
 	for range p.Array() {
-		reason, target := "", new(string)
+		var reason string
+		var target *string
 		for key := range p.Object() {
 			switch key {
 			case "reason":
@@ -182,8 +227,12 @@ func (p *parser) deferred(innerKey string, inner func() (reason *string)) {
 			case innerKey:
 				target = inner()
 			default:
-				p.Skip()
+				p.skipUnknown(key)
 			}
+		}
+		if target == nil {
+			p.Fail("an entry with " + innerKey)
+			return
 		}
 		*target = cmp.Or(reason, "unknown")
 	}

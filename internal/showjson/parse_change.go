@@ -60,7 +60,8 @@ func providerOf(name string) planfile.Provider {
 // resolve prefers the parts, since some releases leave the address out or shorten it.
 func (id *identification) resolve(p *parser) planfile.Address {
 	text := id.text
-	if id.address.Type != "" && (id.address.Module != "" || !strings.HasPrefix(text, "module.")) && !strings.HasSuffix(text, "]") {
+	hasParts := id.address.Type != "" && id.address.Name != ""
+	if hasParts && (id.address.Module != "" || !strings.HasPrefix(text, "module.")) && !strings.HasSuffix(text, "]") {
 		text = id.address.String()
 	}
 	address, err := planfile.ParseAddress(text)
@@ -80,6 +81,8 @@ func (id *identification) resolve(p *parser) planfile.Address {
 // sides is a change as text.
 type sides struct {
 	before, after, unknown string
+	// hiddenChanges are where secrets differ that read alike.
+	hiddenChanges []value.Path
 }
 
 func (p *parser) resourceChange() *planfile.ResourceChange {
@@ -97,11 +100,9 @@ func (p *parser) resourceChange() *planfile.ResourceChange {
 		case key == "action_reason":
 			c.Reason = p.String()
 		case key == "previous_address":
-			if previous, err := planfile.ParseAddress(p.String()); err == nil {
-				c.MovedFrom = &previous
-			}
+			c.MovedFrom = p.optionalAddress()
 		default:
-			p.Skip()
+			p.skipUnknown(key)
 		}
 	}
 	if c.Action == "" {
@@ -113,7 +114,7 @@ func (p *parser) resourceChange() *planfile.ResourceChange {
 		c.MovedFrom = nil
 	}
 	ref, plan := c.Address.SchemaRef(c.Provider), p.plan
-	text.fill(&c.Change, func() *value.Type { return plan.Schemas.Lookup(ref).Block.Type() })
+	text.fill(plan, c, func() *value.Type { return plan.Schemas.Lookup(ref).Block.Type() })
 	if len(text.before) > len("null") {
 		p.samples[ref] = text.before
 	} else if p.samples[ref] == "" {
@@ -122,10 +123,22 @@ func (p *parser) resourceChange() *planfile.ResourceChange {
 	return c
 }
 
+func (p *parser) optionalAddress() *planfile.Address {
+	text := p.String()
+	if text == "" {
+		return nil
+	}
+	address, err := planfile.ParseAddress(text)
+	if err != nil {
+		p.Fail("a resource address")
+	}
+	return &address
+}
+
 func (p *parser) outputChange(name string) *planfile.OutputChange {
 	p.subject = "output." + name
 	var c planfile.ResourceChange
-	p.change(&c).fill(&c.Change, func() *value.Type { return nil })
+	p.change(&c).fill(p.plan, &c, func() *value.Type { return nil })
 	if c.Action == "" {
 		p.Fail("a change with actions")
 	}
@@ -149,9 +162,9 @@ func (p *parser) change(c *planfile.ResourceChange) (text sides) {
 		case "after_sensitive":
 			c.After.Sensitive = truePaths(p.Skip())
 		case "replace_paths":
-			for _, path := range p.tree().Members() {
-				c.ReplacePaths = append(c.ReplacePaths, pathOf(path.Value))
-			}
+			c.ReplacePaths = pathsOf(p.tree())
+		case hiddenChangesKey:
+			text.hiddenChanges = pathsOf(p.tree())
 		case "importing":
 			if importing := p.tree(); importing.Kind() == value.Object {
 				c.Import = &planfile.Import{ID: importing.Get("id").Reveal(), Identity: importing.Get("identity"), Unknown: isTrue(importing.Get("unknown"))}
@@ -163,23 +176,31 @@ func (p *parser) change(c *planfile.ResourceChange) (text sides) {
 		case "after_identity":
 			c.AfterIdentity = value.Ready(p.tree())
 		default:
-			p.Skip()
+			p.skipUnknown(key)
 		}
 	}
 	return text
 }
 
-func (text sides) fill(c *planfile.Change, typeOf func() *value.Type) {
+func (text sides) fill(plan *planfile.Plan, c *planfile.ResourceChange, typeOf func() *value.Type) {
 	if text.before != "" && text.before != "null" {
 		c.Before.Decode = func() value.Value { return decode(text.before, typeOf()) }
 	}
 	c.After.Decode = func() value.Value {
 		after := decode(text.after, typeOf())
 		if strings.Contains(text.unknown, "true") {
-			return withUnknowns(after, decode(text.unknown, nil))
+			after = withUnknowns(after, decode(text.unknown, nil))
+		}
+		switch {
+		case len(text.hiddenChanges) > 0:
+			return withChangesAt(text.hiddenChanges, c.Before.Get(), after)
+		case plan.Sanitized:
+			return withChangesAt(presumedChanges(c, after), c.Before.Get(), after)
 		}
 		return after
 	}
+	c.Before.Sensitive = append(c.Before.Sensitive, text.hiddenChanges...)
+	c.After.Sensitive = append(c.After.Sensitive, text.hiddenChanges...)
 }
 
 // withUnknowns puts back the unknowns that the document lists apart.
@@ -240,6 +261,13 @@ func truePathsIn(mask value.Value) (paths []value.Path) {
 	return paths
 }
 
+func pathsOf(list value.Value) (paths []value.Path) {
+	for _, steps := range list.Members() {
+		paths = append(paths, pathOf(steps.Value))
+	}
+	return paths
+}
+
 func pathOf(steps value.Value) (path value.Path) {
 	for _, step := range steps.Members() {
 		if key := keyOf(step.Value); key.Kind == planfile.IntKey {
@@ -251,6 +279,16 @@ func pathOf(steps value.Value) (path value.Path) {
 	return path
 }
 
+func (p *parser) addInvocation() *planfile.Invocation {
+	call := p.invocation()
+	if call.Address == "" {
+		p.Fail("an invocation with an address")
+	}
+	call.Position = len(p.plan.Invocations)
+	p.plan.Invocations = append(p.plan.Invocations, call)
+	return &p.plan.Invocations[call.Position]
+}
+
 func (p *parser) invocation() planfile.Invocation {
 	entry := p.tree()
 	call := planfile.Invocation{Address: entry.Get("address").Reveal(), Provider: providerOf(entry.Get("provider_name").Reveal())}
@@ -259,7 +297,9 @@ func (p *parser) invocation() planfile.Invocation {
 		call.Trigger = &planfile.Trigger{
 			Resource: trigger.Get("triggering_resource_address").Reveal(), Event: trigger.Get("action_trigger_event").Reveal(),
 			BlockIndex: keyOf(trigger.Get("action_trigger_block_index")).Int, ListIndex: keyOf(trigger.Get("actions_list_index")).Int,
+			OnFailure: planfile.OnFailure(trigger.Get("on_failure").Reveal()),
 		}
 	}
+	call.Caller = entry.Get("invoke_action_trigger").Get("calling_resource_address").Reveal()
 	return call
 }

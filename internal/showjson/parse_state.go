@@ -9,23 +9,30 @@ import (
 func (p *parser) state() *planfile.State {
 	state := &planfile.State{}
 	for key := range p.Object() {
-		if key != "values" {
-			p.Skip()
-			continue
+		if key == "values" {
+			state = p.values()
+		} else {
+			p.skipUnknown(key)
 		}
-		for key := range p.Object() {
-			switch key {
-			case "outputs":
-				for _, output := range p.tree().Members() {
-					state.Outputs = append(state.Outputs, planfile.StateOutput{
-						Name: output.Name, Value: output.Value.Get("value"), Sensitive: isTrue(output.Value.Get("sensitive")),
-					})
-				}
-			case "root_module":
-				p.stateModule(state)
-			default:
-				p.Skip()
+	}
+	return state
+}
+
+// values reads the outputs and objects of the prior state, or those that are planned.
+func (p *parser) values() *planfile.State {
+	state := &planfile.State{}
+	for key := range p.Object() {
+		switch key {
+		case "outputs":
+			for _, output := range p.tree().Members() {
+				state.Outputs = append(state.Outputs, planfile.StateOutput{
+					Name: output.Name, Value: output.Value.Get("value"), Sensitive: isTrue(output.Value.Get("sensitive")),
+				})
 			}
+		case "root_module":
+			p.stateModule(state)
+		default:
+			p.skipUnknown(key)
 		}
 	}
 	return state
@@ -47,7 +54,7 @@ func (p *parser) stateModule(state *planfile.State) {
 				p.stateModule(state)
 			}
 		default:
-			p.Skip()
+			p.skipUnknown(key)
 		}
 	}
 	for _, instance := range own {
@@ -80,14 +87,14 @@ func (p *parser) instance() *planfile.Instance {
 		case key == "deposed_key":
 			instance.DeposedKey = p.String()
 		default:
-			p.Skip()
+			p.skipUnknown(key)
 		}
 	}
 	instance.Address = id.resolve(p)
 	instance.Provider = id.provider
 	ref, plan := instance.Address.SchemaRef(instance.Provider), p.plan
 	instance.Attributes.Decode = func() value.Value { return decode(text, plan.Schemas.Lookup(ref).Block.Type()) }
-	if ref.Category == schema.Data {
+	if ref.Category == schema.Data && len(text) > len(p.samples[ref]) { // a planned read lacks what is unknown
 		p.samples[ref] = text
 	}
 	return instance

@@ -52,7 +52,8 @@ func (r *rewriter) section(key string) {
 		r.array(func() {
 			r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
 		})
-	case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey:
+	case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey,
+		hostedVersionKey, "provider_format_version", "provider_schemas":
 		r.copy()
 	default:
 		r.value(func(v value.Value) value.Value {
@@ -80,6 +81,7 @@ func (r *rewriter) resourceChange() {
 
 func (r *rewriter) change(attributes, beside marker) {
 	var before, after value.Value
+	var isListed bool
 	r.objectThen(func(key string) {
 		switch key {
 		case "before":
@@ -90,16 +92,24 @@ func (r *rewriter) change(attributes, beside marker) {
 			r.value(beside)
 		case "generated_config": // source text, with the imported object's secrets in it
 			r.value(value.Value.Mark)
+		case hiddenChangesKey: // the document was masked before, perhaps with fewer secrets known
+			isListed = true
+			r.paths(append(pathsOf(decode(r.in.Skip(), nil)), changedSecrets(before, after)...))
 		default:
 			r.copy()
 		}
 	}, func() {
-		if paths := changedSecrets(before, after); !r.redacts && len(paths) > 0 {
-			r.Key("hidden_changes").Array(func() {
-				for _, path := range paths {
-					writer{Writer: r.Writer}.path(r.Item(), path)
-				}
-			})
+		if paths := changedSecrets(before, after); !r.redacts && !isListed && len(paths) > 0 {
+			r.Key(hiddenChangesKey)
+			r.paths(paths)
+		}
+	})
+}
+
+func (r *rewriter) paths(paths []value.Path) {
+	r.Array(func() {
+		for _, path := range paths {
+			writer{Writer: r.Writer}.path(r.Item(), path)
 		}
 	})
 }

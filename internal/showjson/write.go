@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/planinspect/planinspect/internal/config"
@@ -20,6 +21,8 @@ type writer struct {
 	plan *planfile.Plan
 	// versions are the schema versions in the state, which are surer than those of the built-in table.
 	versions map[schema.Ref]int64
+	// sources returns the evaluated source of each module, by key.
+	sources func() map[string]string
 }
 
 // Write streams the document of a plan, with secrets in clear and no line end.
@@ -47,7 +50,8 @@ func documentParts(out *fastjson.Writer, plan *planfile.Plan, cfg *config.Config
 	if err != nil {
 		return nil, err
 	}
-	w := writer{out, plan, map[schema.Ref]int64{}}
+	sources := sync.OnceValue(func() map[string]string { return moduleSources(plan.Archive) })
+	w := writer{out, plan, map[schema.Ref]int64{}, sources}
 	for _, instance := range state.Instances {
 		if ref := instance.Address.SchemaRef(instance.Provider); instance.DeposedKey == "" {
 			w.versions[ref] = max(w.versions[ref], instance.SchemaVersion)
@@ -79,7 +83,7 @@ func manyObjects[T any](w writer, key string, items []T, members func(writer, T)
 	if len(items) > 0 {
 		w.Key(key).Array(func() {
 			w.ParallelItems(len(items), func(out *fastjson.Writer, i int) {
-				out.Object(func() { members(writer{out, w.plan, w.versions}, items[i]) })
+				out.Object(func() { members(writer{out, w.plan, w.versions, w.sources}, items[i]) })
 			})
 		})
 	}

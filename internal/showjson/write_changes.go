@@ -26,7 +26,8 @@ func (w writer) changes() {
 		w.Key("resource_change").Object(func() { w.resourceChange(c) })
 	})
 	isDeferred := func(call planfile.Invocation) bool { return call.DeferredReason != "" }
-	fastjson.OptionalObjects(w.Writer, "deferred_action_invocations", keep(plan.Invocations, isDeferred), func(call planfile.Invocation) {
+	calls := plan.StoredInvocations()
+	fastjson.OptionalObjects(w.Writer, "deferred_action_invocations", keep(calls, isDeferred), func(call planfile.Invocation) {
 		w.Key("reason").String(call.DeferredReason)
 		w.Key("action_invocation").Object(func() { w.invocation(call) })
 	})
@@ -37,7 +38,7 @@ func (w writer) changes() {
 			}
 		})
 	}
-	fastjson.OptionalObjects(w.Writer, "action_invocations", slices.DeleteFunc(slices.Clone(plan.Invocations), isDeferred), w.invocation)
+	fastjson.OptionalObjects(w.Writer, "action_invocations", slices.DeleteFunc(calls, isDeferred), w.invocation)
 }
 
 func (w writer) resourceChange(c *planfile.ResourceChange) {
@@ -120,7 +121,7 @@ func (w writer) invocation(call planfile.Invocation) {
 	}
 	w.Key("provider_name").String(call.Provider.Source)
 	if call.Trigger == nil {
-		w.Key("invoke_action_trigger").Raw("{}")
+		w.Key("invoke_action_trigger").Object(func() { w.OptionalString("calling_resource_address", call.Caller) })
 		return
 	}
 	w.Key("lifecycle_action_trigger").Object(func() {
@@ -128,6 +129,7 @@ func (w writer) invocation(call planfile.Invocation) {
 		w.Key("action_trigger_event").String(call.Trigger.Event)
 		w.Key("action_trigger_block_index").Int(call.Trigger.BlockIndex)
 		w.Key("actions_list_index").Int(call.Trigger.ListIndex)
+		w.OptionalString("on_failure", string(call.Trigger.OnFailure))
 	})
 }
 

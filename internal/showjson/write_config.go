@@ -62,8 +62,8 @@ func (w writer) module(module *config.Module, providers providerTable) {
 	})
 	fastjson.OptionalObjects(w.Writer, "resources", resources, func(block *config.Block) { w.resourceConfig(module, block, providers) })
 	w.named("module_calls", module.Calls, func(name string, block *config.Block) {
-		w.OptionalString("source", block.Attr("source").Text())
-		w.expressions(block, nil)
+		w.OptionalString("source", w.moduleSource(block, module.Children[name]))
+		w.expressions(w.withoutDirectives(block), nil)
 		w.repetition(block)
 		w.Key("module").Object(func() {
 			if child := module.Children[name]; child != nil {
@@ -84,9 +84,40 @@ func (w writer) module(module *config.Module, providers providerTable) {
 	})
 }
 
+// moduleSource returns a call's source as it is written or, if that is an expression, as init evaluated it.
+func (w writer) moduleSource(call *config.Block, child *config.Module) string {
+	if written := call.Attr("source").Text(); written != "" || child == nil {
+		return written
+	}
+	return w.sources()[child.Key]
+}
+
+// moduleSources reads the manifest, which loading the configuration has checked.
+func moduleSources(archive *planfile.Archive) map[string]string {
+	modules, _ := archive.Snapshot()
+	sources := map[string]string{}
+	for _, module := range modules {
+		sources[module.Key] = module.Source
+	}
+	return sources
+}
+
+// withoutDirectives drops the argument of a call that Terraform reads itself, and that elsewhere sets a variable.
+func (w writer) withoutDirectives(call *config.Block) *config.Block {
+	if w.plan.Producer != planfile.Terraform || !w.plan.Since("1.15") {
+		return call
+	}
+	rest := *call
+	rest.Attrs = maps.Clone(call.Attrs)
+	delete(rest.Attrs, "ignore_nested_deprecations")
+	return &rest
+}
+
 func (w writer) annotations(block *config.Block) {
 	w.OptionalString("description", block.Attr("description").Text())
-	w.OptionalString("deprecated", block.Attr("deprecated").Text())
+	if w.isTofuSince("1.10") {
+		w.OptionalString("deprecated", block.Attr("deprecated").Text())
+	}
 	w.OptionalBool("ephemeral", block.Attr("ephemeral").IsTrue() && w.isTofuSince("1.11"))
 }
 

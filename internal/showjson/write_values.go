@@ -68,7 +68,7 @@ func (w writer) plannedValues() {
 			w.Key("address").String(e.address)
 			w.identify(e.Address, e.Provider)
 			w.Key("schema_version").Int(w.schemaVersion(ref))
-			w.optionalValue("values", after)
+			w.attributes(after)
 			w.Buf = appendSensitive(w.Key("sensitive_values").Buf, after)
 			if identity := e.AfterIdentity.Get(); identity.Kind() != value.Null {
 				w.Key("identity_schema_version").Int(w.schemaVersion(identityRef(ref)))
@@ -76,6 +76,14 @@ func (w writer) plannedValues() {
 			}
 		})
 	})
+}
+
+// attributes writes nothing for an object of which no attribute is known.
+func (w writer) attributes(object value.Value) {
+	isKnown := func(member value.Member) bool { return member.Value.Kind() != value.Unknown }
+	if slices.ContainsFunc(object.Members(), isKnown) {
+		w.value("values", object)
+	}
 }
 
 func (w writer) output(v value.Value, sensitive bool) {
@@ -119,7 +127,7 @@ func (w writer) instance(instance *planfile.Instance) {
 	w.Key("address").String(instance.Address.String())
 	w.identify(instance.Address, instance.Provider)
 	w.Key("schema_version").Int(version)
-	w.optionalValue("values", attributes)
+	w.attributes(attributes)
 	w.Buf = appendSensitive(w.Key("sensitive_values").Buf, w.withSchemaMarks(w.plan.Schema(instance.Provider, instance.Address).Block, attributes))
 	w.OptionalStrings("depends_on", instance.Dependencies)
 	w.OptionalBool("tainted", instance.Tainted)

@@ -21,6 +21,8 @@ const (
 	wrongRepetition Reason = "delete_because_wrong_repetition"
 )
 
+const keptByConfig = "destroy = false is set in the configuration"
+
 // A reason is told by its predicate, or else by a remark. In a remark, words in braces stand for parts of the address.
 var reasons = map[Reason]struct {
 	predicate    Predicate
@@ -46,6 +48,9 @@ var reasons = map[Reason]struct {
 	"read_because_config_unknown":     {remark: "config refers to values not yet known"},
 	"read_because_dependency_pending": {remark: "depends on a resource or a module with changes pending"},
 	"read_because_check_nested":       {remark: "config will be reloaded to verify a check block"},
+
+	"forgot_because_lifecycle_destroy_in_config": {remark: keptByConfig},
+	"forgot_because_lifecycle_destroy_in_state":  {remark: "destroy = false was set when it was last applied"},
 }
 
 var wrongRepetitions = map[planfile.KeyKind]string{
@@ -73,7 +78,7 @@ func Because(change *planfile.ResourceChange, address planfile.Address) string {
 	case reason.remark == "" && change.DeposedKey != "":
 		return "left over from a partially-failed replacement of this instance"
 	case Reason(change.Reason) == NoConfig && change.Action == planfile.Forget:
-		return "destroy = false is set in the configuration"
+		return keptByConfig
 	}
 	before, rest, hasPart := strings.Cut(reason.remark, "{")
 	if !hasPart {
@@ -95,4 +100,26 @@ func partOf(address planfile.Address, part string) string {
 		return wrongRepetitions[address.Key.Kind]
 	}
 	return address.String()
+}
+
+var failures = map[planfile.OnFailure]string{
+	"":                         "",
+	planfile.HaltOnFailure:     "",
+	planfile.TaintOnFailure:    "; if it fails, the resource is tainted",
+	planfile.ContinueOnFailure: "; if it fails, the apply continues",
+}
+
+// CalledBecause says what calls an action. It may be empty. Addresses pass through show.
+func CalledBecause(call *planfile.Invocation, show func(address string) string) string {
+	switch {
+	case call.Trigger != nil:
+		failure, known := failures[call.Trigger.OnFailure]
+		if !known {
+			failure = "; on_failure is " + string(call.Trigger.OnFailure)
+		}
+		return "triggered by " + call.Trigger.Event + " of " + show(call.Trigger.Resource) + failure
+	case call.Caller != "":
+		return "called from " + show(call.Caller)
+	}
+	return ""
 }
