@@ -77,6 +77,11 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 	}
 	f.Details = slices.Clone(first.Details)
 	p.nameInstances(&f, hits)
+	for _, h := range hits {
+		if h.Attribute != "" && !slices.Contains(f.Attributes, h.Attribute) {
+			f.Attributes = append(f.Attributes, h.Attribute)
+		}
+	}
 	if rule.ListsInstances {
 		f.Unnamed = f.Instances[min(mostNamed, len(f.Instances)):]
 	}

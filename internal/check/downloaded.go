@@ -44,6 +44,9 @@ func (p *Pass) Position(place hcl.Range) string {
 // Blame moves a hit in a downloaded module to the user's own argument, if one feeds that part of the resource.
 // If picks is set, the argument must hold a string that it chooses, or one that evaluation cannot know.
 func (p *Pass) Blame(h Hit, path value.Path, picks func(value.Path, string) bool) Hit {
+	if len(path) > 0 {
+		h.Attribute = path[0].Name
+	}
 	if h.Module == nil || !h.Module.Downloaded || h.Place.Filename == "" {
 		return h
 	}

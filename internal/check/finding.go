@@ -48,6 +48,8 @@ type Finding struct {
 	// IsRisk and Hazard are the rule's.
 	IsRisk bool   `json:"-"`
 	Hazard string `json:"-"`
+	// Attributes are those of the instances that the finding is about, as far as the rule says.
+	Attributes []string `json:"-"`
 	// Unnamed are the instances that Message only counts, if the rule wants each one listed.
 	Unnamed []string `json:"-"`
 	// Fingerprint stays the same from run to run, also when lines move or instances are added.

@@ -55,6 +55,8 @@ type Hit struct {
 	Place        hcl.Range
 	Message, Fix string
 	Details      []string
+	// Attribute is the one that the hit is about, if any. Blame sets it.
+	Attribute string
 	// Rank matters only to a risk.
 	Rank Rank
 }

@@ -22,11 +22,11 @@ import (
 const gitHubCommentSize = 65_536
 
 type showFlags struct {
-	all, json, detailedExitCode bool
-	maxSize                     int
-	filter                      pattern.Filter
-	gates                       *gateFlags
-	hasGates                    bool
+	all, concise, json, detailedExitCode bool
+	maxSize                              int
+	filter                               pattern.Filter
+	gates                                *gateFlags
+	hasGates                             bool
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -54,7 +54,8 @@ func (a *app) showCommand() *cobra.Command {
 	a.addSetFlags(command)
 	a.addGateFlags(command, f.gates)
 	flags := command.Flags()
-	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes, and show all drift")
+	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes and noise, and show all drift")
+	flags.BoolVar(&f.concise, "concise", false, "fold what the provider computes and edits that many types share")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
 	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false, "end with status 2 if there are changes, and 1 if planning failed")
 	flags.IntVar(&f.maxSize, "max-size", gitHubCommentSize, "keep Markdown within `N` characters")
@@ -87,6 +88,8 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 		return errors.New("JSON is the plan's own document, and holds no findings; use check --format json")
 	case a.format != "markdown" && command.Flags().Changed("max-size"):
 		return errors.New("--max-size applies to --format markdown only")
+	case f.concise && (f.all || a.format == "json"):
+		return errors.New("--concise folds a view, so it goes with neither --all nor JSON")
 	case f.maxSize < 1:
 		return errors.New("--max-size takes a number of characters, 1 or more")
 	}
@@ -131,6 +134,7 @@ func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems []*diag.Dia
 
 	options := a.reportOptions()
 	options.All, options.Problems, options.MaxSize = f.all, problems, f.maxSize
+	options.Concise = f.concise
 	err = a.emit(func(w io.Writer) error { return format.Show(w, assembled.Reports, options) })
 	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
 		return &diag.Diagnostic{

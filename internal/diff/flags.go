@@ -3,6 +3,9 @@ package diff
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -57,14 +60,43 @@ func (d *Differ) markRecomputed(root *Node, change *planfile.ResourceChange) {
 		if !isComputed && !isReset {
 			return true
 		}
-		var terms []eval.Term
-		if block != nil {
-			terms = scope.Settings(block, path)
+		if isReset {
+			n.Recomputed = block == nil || len(scope.Settings(block, path)) == 0
+		} else {
+			n.Recomputed = len(arguments(scope, block, path)) == 0
 		}
-		// An argument that evaluates to null is as good as not written.
-		n.Recomputed = !slices.ContainsFunc(terms, func(term eval.Term) bool {
-			return isReset || !term.Scope.Value(term.Expr).IsNull()
-		})
 		return false
 	})
+}
+
+// arguments returns what sets a part of a resource, whose block may be nil.
+// An argument that evaluates to null is as good as not written, and so is a dynamic block over nothing.
+func arguments(scope eval.Scope, block *config.Block, path value.Path) (terms []eval.Term) {
+	if block == nil {
+		return nil
+	}
+	for _, origin := range scope.Names().Settings(block, path) {
+		term := scope.Within(origin.Scope).Term(origin.Expr, origin.Path)
+		v := term.Scope.Value(term.Expr)
+		makesNothing := origin.Kind == config.FromCollection && isEmptyCollection(v)
+		if !v.IsNull() && !makesNothing && hasRounds(scope, origin.Scope) {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
+// hasRounds reports whether each dynamic block between a resource's scope and an inner one may make a block.
+func hasRounds(scope eval.Scope, inner config.Scope) bool {
+	for ; inner.Loop != scope.Names().Loop; inner = inner.Loop.Outer {
+		over := scope.Within(inner.Loop.Outer).Term(inner.Loop.Over, nil)
+		if isEmptyCollection(over.Scope.Value(over.Expr)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isEmptyCollection(v cty.Value) bool {
+	return v.IsKnown() && !v.IsNull() && v.CanIterateElements() && v.LengthInt() == 0
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/parallel"
-	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -14,20 +13,46 @@ import (
 type change struct {
 	*diff.Resource
 	body []part
-	// changed and forcing name top-level attributes.
-	changed, forcing []string
+	// forcing, changed and unknown name the top-level attributes that really change. Each is in one of them.
+	forcing, changed, unknown []string
+	// undone names the parts that were changed outside, and that the change sets back.
+	undone []string
+	// pinned are the attributes that a risk, a finding or undone drift is about. Nothing in them is folded as noise.
+	pinned []string
+	// isFlagged is whether a risk or a finding names the change.
+	isFlagged bool
+	// folded counts the noise that is left out of body.
+	folded noiseCount
+	// policies are the deferred documents whose statements end body.
+	policies []diff.Policy
+	// shared are the edits that were taken out of body, to be shown once for all that share them.
+	shared []*sharedEdit
+	// givenUp names the attributes that would be in changed but for those.
+	givenUp []string
+	// isOnlyShared is whether the change is an update of which those say all.
+	isOnlyShared bool
 }
 
 func (f folder) change(r *diff.Resource) *change {
 	c := &change{Resource: r}
-	root := r.Tree()
-	if root.Op != diff.Edited {
-		c.body = f.wholeBody(root)
-		return c
+	concerns, isFlagged := f.concerns[r.Address]
+	c.pinned, c.isFlagged = slices.Clip(concerns), isFlagged
+	for _, path := range r.UndoneDrift() {
+		c.undone, c.pinned = append(c.undone, path.String()), append(c.pinned, path[0].Name)
 	}
-	f.all = f.all || r.ImportFrom != ""
-	c.body = f.editedBody(r, root)
-	c.nameChanges()
+	root := r.Tree()
+	if f.annotator != nil {
+		f.notes = new(f.annotator.Annotate(r, root))
+	}
+	if root.Op == diff.Edited {
+		f.all = f.all || r.ImportFrom != ""
+		f.foldEdit(c, root)
+	} else {
+		f.foldWhole(c, root)
+	}
+	if f.notes != nil {
+		f.addPolicies(c)
+	}
 	return c
 }
 
@@ -38,6 +63,14 @@ func (f folder) changes(resources []*diff.Resource) ([]*change, error) {
 		return nil
 	})
 	return changes, err
+}
+
+func (f folder) foldWhole(c *change, root *diff.Node) {
+	c.body = f.wholeBody(root)
+	if f.concise {
+		c.keepWhatMatters()
+		c.foldNoise()
+	}
 }
 
 func (f folder) wholeBody(root *diff.Node) []part {
@@ -54,20 +87,22 @@ func (f folder) wholeBody(root *diff.Node) []part {
 	return body
 }
 
-func (f folder) editedBody(r *diff.Resource, root *diff.Node) []part {
+func (f folder) foldEdit(c *change, root *diff.Node) {
 	_, attributes := root.Parts()
-	body := f.members(root, attributes, func(n *diff.Node) bool { return n.Step.Name == "tags" })
-	if !f.all && (root.HasVisibleEdit() || r.IsExplained()) {
-		var empties int
-		body, empties = withoutEmpties(body)
-		if empties > 0 {
-			body = append(body, remark(diff.Count(empties, "difference")+" of null against empty hidden"))
-		}
+	c.body = f.members(root, attributes, f.keeperOf(c, root))
+	if f.annotator != nil {
+		c.settleNoise()
+		c.nameChanges()
 	}
-	if r.Action == planfile.Update && len(root.Edits()) == 0 {
-		body = append(body, f.besideTheValues(r)...)
+	if f.concise {
+		c.foldNoise()
+	} else if !f.all && (root.HasVisibleEdit() || c.IsExplained()) {
+		body, empties := withoutEmpties(c.body)
+		c.body = noiseCount{empties: empties}.appendTo(body)
 	}
-	return body
+	if c.Action == planfile.Update && len(root.Edits()) == 0 {
+		c.body = append(c.body, f.besideTheValues(c.Resource)...)
+	}
 }
 
 // besideTheValues explains an update whose two sides are the same.
@@ -86,25 +121,21 @@ func (f folder) besideTheValues(r *diff.Resource) []part {
 		"no value differs: only sensitivity, a write-only attribute or the provider's private data can have changed")}
 }
 
-// nameChanges leaves out attributes that only become unknown, unless an update has no others.
+// nameChanges leaves out the attributes in which all is noise.
 func (c *change) nameChanges() {
-	var unknown []string
 	for i := range c.body {
 		switch p := &c.body[i]; {
 		case p.hasForcing():
-			c.changed = append(c.changed, p.label)
 			c.forcing = append(c.forcing, p.label)
-		case p.op == diff.Same:
+		case p.op == diff.Same || p.isAllNoise():
 		case p.becomesUnknown():
-			unknown = append(unknown, p.label)
+			c.unknown = append(c.unknown, p.label)
 		default:
 			c.changed = append(c.changed, p.label)
 		}
 	}
-	if len(c.changed) == 0 && c.Verb == verbs.Update {
-		c.changed = unknown
-	}
-	c.changed, c.forcing = slices.Compact(c.changed), slices.Compact(c.forcing)
+	c.forcing, c.unknown = slices.Compact(c.forcing), slices.Compact(c.unknown)
+	c.changed = without(slices.Compact(c.changed), c.forcing)
 }
 
 func (f folder) outputs(outputs []diff.Output) (parts []part) {

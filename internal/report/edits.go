@@ -133,7 +133,7 @@ func markVarying(parts, others []part) (anyVaries bool) {
 		other := &others[at]
 		others = others[at+1:]
 		p.varies = p.varies || !looksAlike(p.old, other.old) || !looksAlike(p.now, other.now) ||
-			countUnfolded(p.children) != countUnfolded(other.children)
+			p.waitsFor != other.waitsFor || countUnfolded(p.children) != countUnfolded(other.children)
 		anyVaries = markVarying(p.children, other.children) || p.varies || anyVaries
 	}
 	return anyVaries

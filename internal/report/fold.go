@@ -12,6 +12,13 @@ import (
 type folder struct {
 	// all keeps what does not change.
 	all bool
+	// concise folds noise too.
+	concise bool
+	// annotator, if set, gives each change its notes.
+	annotator *diff.Annotator
+	notes     *diff.Notes
+	// concerns has an entry for each address that a risk or a finding names, with the attributes that they are about.
+	concerns map[string][]string
 }
 
 // keeper picks unchanged members that say which object this is. It may be nil.
@@ -20,6 +27,9 @@ type keeper func(*diff.Node) bool
 func (f folder) part(n *diff.Node, keep keeper) part {
 	form, nodes := n.Parts()
 	p := part{name: n.Step.Name, label: labelOf(n.Step), op: n.Op, shape: shapes[form], forces: n.Forces}
+	if f.notes != nil {
+		p.noise, p.waitsFor = f.notes.Noise[n], waitsFor(f.notes.Waits[n])
+	}
 	if n.Op == diff.Edited && n.Side == diff.BothSides {
 		f.edit(&p, n, nodes, keep)
 		return p
@@ -160,7 +170,7 @@ func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
 		v := member.Value()
 		switch {
 		case !mustShow && v.Kind() == value.Null:
-		case member.IsBlock() && (mustShow || f.all):
+		case member.IsBlock() && (mustShow || f.all || identifies(member, keep)):
 			blocks = f.appendBlocks(blocks, member)
 		case member.IsBlock() && v.Kind().IsMapping():
 			foldedBlocks++
@@ -168,6 +178,7 @@ func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
 			foldedBlocks += v.Len()
 		case mustShow || f.all || v.Kind() == value.Unknown || identifies(member, keep):
 			p := f.part(member, nil)
+			p.identifies = !f.all && member.Op == diff.Same
 			if isMap && member.Op == diff.Removed && !member.New().Exists() {
 				p.now = null
 			}

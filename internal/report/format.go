@@ -13,8 +13,10 @@ import (
 // Options are what a writer needs besides its subject.
 type Options struct {
 	Color bool
-	// All keeps what does not change in view.
+	// All keeps what does not change in view, and noise too.
 	All bool
+	// Concise folds noise in the text view, as the other views do unless All is set.
+	Concise bool
 	// Problems are the errors in finding or reading plans, so that a total is not taken for complete.
 	Problems []*diag.Diagnostic
 	// MaxSize is the most characters of Markdown. With 0 there is no limit.

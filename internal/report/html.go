@@ -128,7 +128,7 @@ func newPage(reports []Report, options Options) (*page, error) {
 	short := shortTitles(titles)
 	var rows []*row
 	for _, report := range reports {
-		plan, err := p.newPlan(report, short[report.Title], folder{options.All})
+		plan, err := p.newPlan(report, short[report.Title], newFolder(report, options))
 		if err != nil {
 			return nil, err
 		}

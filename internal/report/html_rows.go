@@ -129,7 +129,7 @@ func excerptOf(report Report, r *diff.Resource) *Excerpt {
 func newRow(c *change, s section, report Report) *row {
 	r := &row{
 		Kind: s.kind, Module: "root module", Type: c.Type, Symbol: cmp.Or(c.Verb.Symbol(c.Action), "→"),
-		Address: subject(c.Resource), Predicate: s.predicate(c).One, Gist: c.gist(), Remarks: remarks(c.Resource),
+		Address: subject(c.Resource), Predicate: s.predicate(c).One, Gist: c.gist(), Remarks: c.remarks(),
 		Destroys: s.destroys && verbs.MayDestroy(c.Action), Diff: newPageDiff(c.lines),
 	}
 	if key := c.ModuleKey(); key != "" {

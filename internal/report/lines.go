@@ -15,7 +15,7 @@ type line struct {
 	// comment is what follows a #. Where it tells of a replacement, alarm is set.
 	comment string
 	alarm   bool
-	// isMinor marks an attribute that stays the same, or only becomes unknown.
+	// isMinor marks an attribute that is noise, or stays the same and does not say which object this is.
 	isMinor bool
 }
 
@@ -105,7 +105,7 @@ func (p *part) lines(depth, width int, comma string, emit func(line)) {
 	case leafShape:
 		old, now := p.sides()
 		first.text = p.label + padding + equals + old + arrow(old != "" && now != "") + now + comma
-		first.isMinor = p.label != "" && (p.op == diff.Same || p.becomesUnknown())
+		first.isMinor = p.label != "" && (p.op == diff.Same && !p.identifies || p.noise != 0)
 		emit(first)
 	default:
 		old, now := p.sides()
@@ -122,6 +122,9 @@ func (p *part) comment() string {
 	comment := p.note
 	if p.forces {
 		comment = joinRemarks("forces replacement", comment)
+	}
+	if p.waitsFor != "" {
+		comment = joinRemarks(comment, p.waitsFor)
 	}
 	if p.varies {
 		comment = joinRemarks(comment, variesNote)

@@ -23,12 +23,13 @@ func writeMarkdown(w io.Writer, reports []Report, options Options) error {
 	}
 	m := markdown{reports: reports, options: options, several: options.hasSeveral(reports)}
 	for _, report := range reports {
-		sections, err := folder{options.All}.sections(report.Plan)
+		f := newFolder(report, options)
+		sections, err := f.sections(report.Plan)
 		if err != nil {
 			return err
 		}
 		var grouped []groupedSection
-		for _, s := range sections {
+		for _, s := range f.withSharedEdits(sections) {
 			grouped = append(grouped, groupedSection{s, groupEdits(s.changes)})
 		}
 		m.sections = append(m.sections, grouped)
@@ -145,7 +146,7 @@ func (m *markdown) destroyedInGroups(within *frame, s groupedSection) {
 		for _, r := range e.members {
 			item := "- " + code(subject(r.Resource))
 			wordings := []wording{{item + "\n", destroyedName, lostDestroyed, 1}}
-			reason := joinRemarks(r.cause(), joinRemarks(remarks(r.Resource)...), e.oddity())
+			reason := joinRemarks(r.cause(), joinRemarks(r.remarks()...), e.oddity())
 			if reason != "" {
 				wordings = append(wordings, wording{item + ": " + prose(reason, code) + "\n", destroyReason, lostDetail, 1})
 			}

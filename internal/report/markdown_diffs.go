@@ -18,6 +18,10 @@ func (m *markdown) changes(index int) {
 	report := m.reports[index]
 	plan := &frame{open: "\n### Changes" + m.inPlan(index) + "\n"}
 	for _, s := range m.sections[index] {
+		if s.shared != nil {
+			m.sharedEdits(plan, s.shared)
+			continue
+		}
 		within := &frame{outer: plan, open: "\n#### " + counted(s.title, len(s.changes)) + "\n"}
 		for i, e := range s.edits {
 			m.add(within, editWordings(e, s.predicate(e.first()).For(len(e.members)), s.ranks(i, e))...)
@@ -25,7 +29,7 @@ func (m *markdown) changes(index int) {
 	}
 	if len(report.Outputs) > 0 {
 		var lines []line
-		eachLine(folder{m.options.All}.outputs(report.Outputs), 0, false, func(l line) { lines = append(lines, l) })
+		eachLine(folder{all: m.options.All}.outputs(report.Outputs), 0, false, func(l line) { lines = append(lines, l) })
 		open := openDetails(diff.Count(len(report.Outputs), "output"))
 		short, dropped := abridged(lines)
 		wordings := []wording{{open + fencedDiff(short) + closeDetails, changedDiff, lostDiff, 1}}
@@ -34,6 +38,52 @@ func (m *markdown) changes(index int) {
 		}
 		m.add(&frame{outer: plan, open: "\n#### " + outputsHeading(report.Plan) + "\n"}, wordings...)
 	}
+	if remark := driftRemark(report.Plan); remark != "" {
+		m.add(plan, wording{"\n" + prose(remark, code) + "\n", lesserFinding, lostDetail, 1})
+	}
+}
+
+// sharedEdits adds one folded difference for each edit that many types share, with the addresses.
+func (m *markdown) sharedEdits(plan *frame, edits []*sharedEdit) {
+	within := &frame{outer: plan, open: "\n#### " + counted("Shared edits", len(edits)) + "\n"}
+	for _, e := range edits {
+		m.add(within, e.wordings()...)
+	}
+}
+
+func (e *sharedEdit) wordings() []wording {
+	title := func(asCode func(string) string) string { return e.title() + ": " + asCode(someOf(e.paths)) }
+	members, others := e.listed()
+	var lines []line
+	eachLine(e.body, 0, false, func(l line) { lines = append(lines, l) })
+	if others != "" && len(members) == 0 {
+		lines = append(lines, line{comment: "(" + others + ")"})
+	}
+	open := openDetails(title(htmlCode)) + fencedDiff(lines)
+	var full []string
+	namedOnlyHere := 0
+	for _, c := range members {
+		full = append(full, withComment(subject(c.Resource), c.besideShared()))
+		if c.shared[0] == e {
+			namedOnlyHere++
+		}
+	}
+	wordings := []wording{
+		{"\n- " + title(code) + "\n", changedName, lostChange, namedOnlyHere},
+		{open + closeDetails, changedDiff, lostDiff, 1},
+	}
+	if len(members) == 0 {
+		return wordings
+	}
+	listing := func(addresses []string) string {
+		if others != "" {
+			addresses = append(addresses, "# ("+others+")")
+		}
+		return open + fenced("", addresses) + closeDetails
+	}
+	return append(wordings,
+		wording{listing(keyLines(members)), groupAddresses, lostAddress, len(members)},
+		wording{listing(full), spelledOut, lostSpelling, 1})
 }
 
 // editRanks are those of an edit's name and of its difference.
@@ -68,10 +118,14 @@ func (e *edit) label(asCode func(string) string) string {
 func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wording) {
 	title := func(asCode func(string) string) string {
 		text := e.label(asCode) + " " + prose(predicate, asCode)
+		attributes := e.first().attributes(func(names []string) string { return asCode(someOf(names)) })
 		if oddity := e.oddity(); oddity != "" {
-			return text + ", <b>" + prose(oddity, asCode) + "</b>"
-		} else if changed := e.first().changed; len(changed) > 0 {
-			return text + ": " + asCode(someOf(changed))
+			text += ", <b>" + prose(oddity, asCode) + "</b>"
+		} else if attributes != "" {
+			text += ": " + attributes
+		}
+		if undoing := e.first().undoing(); undoing != "" {
+			text += "; <b>" + prose(undoing, asCode) + "</b>"
 		}
 		return text
 	}
@@ -172,11 +226,13 @@ func fencedDiff(lines []line) string {
 	return fenced("diff", texts)
 }
 
-func memberLine(r *change) string {
-	if own := particulars(r); own != "" {
-		return subject(r.Resource) + "  # " + own
+func memberLine(r *change) string { return withComment(subject(r.Resource), particulars(r)) }
+
+func withComment(text, comment string) string {
+	if comment == "" {
+		return text
 	}
-	return subject(r.Resource)
+	return text + "  # " + comment
 }
 
 func memberLines(members []*change) (lines []string) {

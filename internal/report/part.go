@@ -46,6 +46,11 @@ type part struct {
 	spellOut, mayQuote bool
 	// empties counts the differences of null against empty here, if there are no others.
 	empties int
+	// noise says why the difference may be folded, and waitsFor what a configured value is unknown for.
+	noise    diff.Noise
+	waitsFor string
+	// identifies is whether the part is in view because it says which object this is.
+	identifies bool
 }
 
 var null = diff.Masked(value.Value{})

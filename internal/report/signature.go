@@ -11,7 +11,7 @@ import (
 )
 
 // signature is equal for two instances of a resource if their edit is the same. It leaves out only:
-//   - attributes that do not change;
+//   - attributes that do not change, unless they are the identity of its type;
 //   - the old value of what is recomputed;
 //   - the object's own name, id and ARN, and its name within other ARNs;
 //   - of an object that is destroyed, what the provider generated for it.
@@ -20,7 +20,10 @@ import (
 func signature(r *change) string {
 	s := newSigner(r)
 	s.write(string(r.Action), string(r.Reason), r.DeferredReason)
-	s.write(fmt.Sprint(r.MovedFrom != "", r.ImportFrom != "", r.DeposedKey != ""))
+	s.write(fmt.Sprint(r.MovedFrom != "", r.ImportFrom != "", r.DeposedKey != ""), r.undoing())
+	for _, e := range r.shared {
+		s.write(strconv.Itoa(e.number))
+	}
 	for i := range r.body {
 		s.attribute(&r.body[i])
 	}
@@ -67,8 +70,19 @@ func (s *signer) write(parts ...string) {
 }
 
 func (s *signer) attribute(p *part) {
+	if slices.Contains(identities[s.resource.Type], p.name) {
+		s.identity(p)
+	}
 	if p.op != diff.Same || p.forces || s.resource.Verb == verbs.Invoke {
 		s.part(p, isOwnName(s.resource, p.name), isTags(p.name))
+	}
+}
+
+// identity writes all of a part, whatever changes.
+func (s *signer) identity(p *part) {
+	s.write(p.name, p.spell(p.old), p.spell(p.now))
+	for i := range p.children {
+		s.identity(&p.children[i])
 	}
 }
 

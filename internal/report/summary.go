@@ -8,7 +8,10 @@ import (
 
 // writeSummary draws one line for each change, grouped by action, the most dangerous first.
 func writeSummary(w io.Writer, reports []Report, options Options) error {
-	return writePlans(w, reports, options, (*terminal).summary)
+	return writePlans(w, reports, options, func(t *terminal, report Report) error {
+		t.folder = newFolder(report, options)
+		return t.summary(report.Plan)
+	})
 }
 
 func (t *terminal) summary(plan *diff.Plan) error {
@@ -16,7 +19,10 @@ func (t *terminal) summary(plan *diff.Plan) error {
 	if err != nil {
 		return err
 	}
-	for _, s := range sections {
+	for _, s := range t.withSharedEdits(sections) {
+		if len(s.changes) == 0 {
+			continue
+		}
 		t.paragraph(bold, counted(s.title, len(s.changes)))
 		for _, c := range s.changes {
 			t.line(line{symbol: c.Verb.Symbol(c.Action), text: subject(c.Resource), comment: c.gist()})
@@ -28,6 +34,7 @@ func (t *terminal) summary(plan *diff.Plan) error {
 			t.line(line{symbol: opSymbols[output.op], text: output.label})
 		}
 	}
+	t.paragraph("", driftRemark(plan))
 	t.paragraph("", filterRemark(plan))
 	t.paragraph(bold, verdict(plan))
 	return nil

@@ -25,7 +25,7 @@ func (t *terminal) alerts(plan *diff.Plan) {
 }
 
 // writePlans draws each plan, with titles and a grand total if there are several.
-func writePlans(w io.Writer, reports []Report, options Options, draw func(*terminal, *diff.Plan) error) error {
+func writePlans(w io.Writer, reports []Report, options Options, draw func(*terminal, Report) error) error {
 	t := newTerminal(w, options)
 	several := options.hasSeveral(reports)
 	for _, report := range reports {
@@ -33,7 +33,7 @@ func writePlans(w io.Writer, reports []Report, options Options, draw func(*termi
 			t.paragraph(bold, "=== "+report.Title+" ===")
 		}
 		t.alerts(report.Plan)
-		if err := draw(t, report.Plan); err != nil {
+		if err := draw(t, report); err != nil {
 			return err
 		}
 	}
@@ -46,7 +46,12 @@ func writePlans(w io.Writer, reports []Report, options Options, draw func(*termi
 
 // writeText draws plans as `terraform show` does.
 func writeText(w io.Writer, reports []Report, options Options) error {
-	return writePlans(w, reports, options, (*terminal).plan)
+	return writePlans(w, reports, options, func(t *terminal, report Report) error {
+		if options.Concise {
+			t.folder = newFolder(report, options)
+		}
+		return t.plan(report.Plan)
+	})
 }
 
 type predicateFunc func(*diff.Resource, planfile.Producer) verbs.Predicate
@@ -71,13 +76,11 @@ func (t *terminal) plan(plan *diff.Plan) error {
 			continue
 		}
 		t.paragraph("", list.title)
-		err := t.inParallel(list.resources, func(t *terminal, r *diff.Resource) {
-			t.resource(r, list.predicate(r, plan.Producer))
-		})
-		if err != nil {
+		if err := t.list(list.resources, list.predicate, list.title == planned); err != nil {
 			return err
 		}
 	}
+	t.paragraph("", driftRemark(plan))
 	t.paragraph("", filterRemark(plan))
 	t.paragraph(bold, verdict(plan))
 	if len(plan.Outputs) > 0 {
@@ -87,8 +90,29 @@ func (t *terminal) plan(plan *diff.Plan) error {
 	return nil
 }
 
+// list draws resources. In a concise view of the planned changes, the edits that they share come after them.
+func (t *terminal) list(resources []*diff.Resource, predicate predicateFunc, isPlanned bool) error {
+	draw := func(t *terminal, c *change) { t.resource(c, predicate(c.Resource, c.Producer())) }
+	if !t.concise || !isPlanned {
+		return inParallel(t, resources, func(t *terminal, r *diff.Resource) { draw(t, t.change(r)) })
+	}
+	changes, err := t.changes(resources)
+	if err != nil {
+		return err
+	}
+	t.foldPolicies(changes)
+	shared := shareEdits(changes)
+	if err := inParallel(t, slices.DeleteFunc(changes, isOnlyShared), draw); err != nil {
+		return err
+	}
+	for _, e := range shared {
+		t.sharedEdit(e)
+	}
+	return nil
+}
+
 // inParallel draws a few chunks of resources at a time, so that only their trees and text are in memory.
-func (t *terminal) inParallel(resources []*diff.Resource, draw func(*terminal, *diff.Resource)) error {
+func inParallel[T *diff.Resource | *change](t *terminal, resources []T, draw func(*terminal, T)) error {
 	const perChunk = 32
 	chunks := slices.Collect(slices.Chunk(resources, perChunk))
 	for round := range slices.Chunk(chunks, 32*runtime.GOMAXPROCS(0)) {
@@ -110,14 +134,29 @@ func (t *terminal) inParallel(resources []*diff.Resource, draw func(*terminal, *
 	return nil
 }
 
-func (t *terminal) resource(r *diff.Resource, predicate verbs.Predicate) {
+func (t *terminal) resource(c *change, predicate verbs.Predicate) {
 	color := bold
-	if r.Verb <= verbs.Replace {
+	if c.Verb <= verbs.Replace {
 		color += ";" + red
 	}
-	t.paragraph(color, "  # "+heading(r, predicate))
-	for _, remark := range remarks(r) {
+	t.paragraph(color, "  # "+heading(c.Resource, predicate))
+	for _, remark := range c.remarks() {
 		t.say("", "  # ("+remark+")")
 	}
-	t.change(r).lines(t.line)
+	c.lines(t.line)
+}
+
+func (t *terminal) sharedEdit(e *sharedEdit) {
+	members, others := e.listed()
+	t.paragraph(bold, "  # "+e.title())
+	eachLine(e.body, 0, false, t.line)
+	if len(members) > 0 {
+		t.say("", "  # It applies to:")
+	}
+	for _, c := range members {
+		t.line(line{symbol: c.Verb.Symbol(c.Action), text: subject(c.Resource), comment: c.besideShared()})
+	}
+	if others != "" {
+		t.say("", "  # ("+others+")")
+	}
 }

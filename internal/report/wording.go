@@ -57,8 +57,55 @@ func counted(title string, count int) string { return title + " (" + strconv.Ito
 
 // gist says in a few words what changes in a resource, and why.
 func (c *change) gist() string {
-	others := strings.Join(without(c.changed, c.forcing), ", ")
-	return joinRemarks(append([]string{c.cause(), others}, remarks(c.Resource)...)...)
+	all := func(names []string) string { return strings.Join(names, ", ") }
+	return joinRemarks(c.unforcedCause(), c.attributes(all), joinRemarks(c.remarks()...))
+}
+
+// attributes names what changes, in lists that each say what they are.
+func (c *change) attributes(list func([]string) string) string {
+	var clauses []string
+	changes := ""
+	if len(c.forcing) > 0 {
+		clauses = append(clauses, "forced by "+list(c.forcing))
+		changes = "also changes "
+	}
+	if len(c.changed) > 0 {
+		clauses = append(clauses, changes+list(c.changed))
+	}
+	if len(c.unknown) > 0 {
+		clauses = append(clauses, list(c.unknown)+" unknown until apply")
+	}
+	if len(c.givenUp) > 0 {
+		clauses = append(clauses, "shared edit to "+list(c.givenUp))
+	}
+	return joinRemarks(clauses...)
+}
+
+// unforcedCause is the cause of a change that no attribute forces.
+func (c *change) unforcedCause() string {
+	if len(c.forcing) > 0 && c.Verb != verbs.Unrecognised {
+		return ""
+	}
+	return c.cause()
+}
+
+// remarks returns all that is said in brackets under the change's heading.
+func (c *change) remarks() []string {
+	if undoing := c.undoing(); undoing != "" {
+		return append(remarks(c.Resource), undoing)
+	}
+	return remarks(c.Resource)
+}
+
+// undoing says what the change sets back of the drift, if anything.
+func (c *change) undoing() string {
+	switch {
+	case c.RecreatesDeleted():
+		return "recreates what was deleted outside of " + string(c.Producer())
+	case len(c.undone) > 0:
+		return "undoes a change to " + someOf(c.undone) + " made outside of " + string(c.Producer())
+	}
+	return ""
 }
 
 // cause says what decides the action, where the remarks do not.
@@ -74,7 +121,7 @@ func (c *change) cause() string {
 	return c.Reason.Gist()
 }
 
-// remarks returns what is said in brackets under a heading.
+// remarks returns what the plan itself says of a change besides its action.
 func remarks(r *diff.Resource) (found []string) {
 	add := func(applies bool, text string) {
 		if applies {
@@ -118,6 +165,22 @@ func filterRemark(plan *diff.Plan) string {
 		return ""
 	}
 	return "The filter hides " + diff.Count(plan.FilteredOut, "change") + "; the totals are of the whole plan."
+}
+
+// driftRemark counts what changed outside and is not shown.
+func driftRemark(plan *diff.Plan) string {
+	var counts []string
+	if hidden := plan.HiddenDrift.Objects; hidden > 0 {
+		counts = append(counts, diff.Count(hidden, "object"))
+	}
+	if hidden := plan.HiddenDrift.Attributes; hidden > 0 {
+		counts = append(counts, diff.Count(hidden, "attribute")+" of the objects listed")
+	}
+	if counts == nil {
+		return ""
+	}
+	return "Changed outside of " + string(plan.Producer) + " and not shown: " + strings.Join(counts, ", and ") +
+		". --all shows all drift."
 }
 
 func outputsHeading(plan *diff.Plan) string {

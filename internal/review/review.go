@@ -47,7 +47,9 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 			return checkDocument(plan)
 		}
 		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
-		r.Plan = differ.View(options.Options)
+		view := options.Options
+		view.Config = plan.Config
+		r.Plan = differ.View(view)
 		r.Targeted = len(plan.Targets)+len(plan.Excludes) > 0
 		addFindings(r, plan, &settings)
 		if options.Filter != nil {
