@@ -23,6 +23,7 @@ var everyView = []string{
 	"show --format html PLAN",
 	"info PLAN",
 	"check --deny destroy PLAN",
+	"why PLAN",
 	"why PLAN *",
 }
 
@@ -37,6 +38,7 @@ var everyDetail = []string{
 	"check --deny destroy,update --format json PLAN",
 	"check --deny destroy,update --format sarif PLAN",
 	"check --deny destroy,update --format github PLAN",
+	"why --format json PLAN",
 	"why --format json PLAN *",
 	"why PLAN output.*",
 }

@@ -70,7 +70,7 @@ resource "terraform_data" "keyed" { input = { (nonsensitive(var.s)) = "x" } }
 
 func TestPlantedSecretsReachNoOutput(t *testing.T) {
 	const everyGate = "--deny create,update,destroy,import,move,invoke "
-	calls := []string{"show --all PLAN", "why PLAN module.*", "why PLAN terraform_data.renamd", "diff OTHER PLAN"}
+	calls := []string{"show --all PLAN", "why PLAN", "why --all PLAN *", "why PLAN module.*", "why PLAN terraform_data.renamd", "diff OTHER PLAN"}
 	for _, format := range report.Names(func(report.Format) bool { return true }) {
 		f := report.Named(format)
 		for call, isTaken := range map[string]bool{

@@ -12,6 +12,8 @@ func TestWhyCommand(t *testing.T) {
 		{"why x.json null_resource.swapped", 0, `\[inferred\].*JSON lists references`},
 		{"why x.plan null_resource.swaped", 1, `did you mean null_resource.swapped\?`},
 		{"why x.plan null_resource.keyed[", 1, `not closed`},
-		{"why x.plan", 1, `ADDRESS is missing`},
+		{"why x.plan", 0, `^\d+ changes come from var.env`},
+		{"why", 1, `PLAN is missing`},
+		{"why x.plan a b", 1, `"b" is one too many`},
 	})
 }

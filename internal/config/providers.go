@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -73,6 +74,22 @@ func ProviderOf(resource *Block) string {
 func (e *Expr) ProviderName() string {
 	name, _, _ := strings.Cut(e.Traversal(), "[")
 	return name
+}
+
+// ProviderBlock returns the block that configures the provider which the module knows by a name such as "aws.west".
+// It is in the module itself, or in the one that passes it down. Both are nil if there is none.
+func (m *Module) ProviderBlock(name string) (*Module, *Block) {
+	for ; m != nil; m = m.Parent {
+		local, alias, _ := strings.Cut(name, ".")
+		for _, block := range m.BlocksOfType("provider") {
+			isProxy := m.Parent != nil && len(block.Arguments()) == 0
+			if block.Name() == local && block.Attr("alias").Text() == alias && !isProxy {
+				return m, block
+			}
+		}
+		name = cmp.Or(m.Call.Attr("providers").Fields()[name].ProviderName(), name)
+	}
+	return nil, nil
 }
 
 // ProviderSource returns the full source of the provider that the module knows by a local name, with or without an alias.

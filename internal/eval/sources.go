@@ -138,7 +138,7 @@ func (tr *tracer) loop(t Term, loop *hclsyntax.ForExpr, direct bool) {
 	}
 	before := len(tr.found)
 	inner := s.inLoop(loop, round{cty.DynamicVal, cty.DynamicVal})
-	if step != config.Keys || loop.KeyExpr == nil {
+	if step != config.Keys {
 		tr.term(Term{inner, loop.ValExpr, rest}, false)
 	}
 	tr.whole(inner, loop.KeyExpr, loop.CondExpr)
@@ -284,6 +284,7 @@ func (s Scope) loopSource(ref config.Reference) Source {
 
 // variableSource picks the origin that supplies the variable's value.
 func (m *Module) variableSource(ref config.Reference) Source {
+	ref.Path = m.throughSets(ref)
 	source := Source{Kind: Default, Name: ref.String(), Variable: ref.Block, Path: ref.Path}
 	source.Term = m.Scope().Term(nil, ref.Path)
 	for _, origin := range ref.Origins() {
@@ -311,6 +312,18 @@ func (m *Module) variableSource(ref config.Reference) Source {
 		}
 	}
 	return source
+}
+
+// throughSets returns the path that a reference reads of what a variable is given. The keys of a set are its elements.
+func (m *Module) throughSets(ref config.Reference) value.Path {
+	last := len(ref.Path) - 1
+	if last < 0 || ref.Path[last] != config.Keys {
+		return ref.Path
+	}
+	if v, _ := part(m.variable(ref.Name), ref.Path[:last]); v.Type().IsSetType() {
+		return ref.Path[:last]
+	}
+	return ref.Path
 }
 
 // isFilledIn reports whether an optional() default surely supplies all of the part that a reference reads.

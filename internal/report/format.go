@@ -55,6 +55,8 @@ const (
 	NeedsFindings
 	// NeedsCauses stands for Source and Why.
 	NeedsCauses
+	// NeedsRootCauses stands for Causes.
+	NeedsRootCauses
 )
 
 // The first is every command's default.
@@ -64,12 +66,12 @@ var formats = []Format{
 		Show: writeText, Check: writeFindings, Why: writeCauses, Diff: writeComparison, Info: writeFacts,
 	},
 	{Name: "summary", Needs: NeedsView, Show: writeSummary},
-	{Name: "markdown", Needs: NeedsView | NeedsFindings, Show: writeMarkdown},
+	{Name: "markdown", Needs: NeedsView | NeedsFindings | NeedsRootCauses, Show: writeMarkdown},
 	{
 		Name: "json", Show: writeDocuments, Check: writeAsJSON[*check.Result], Why: writeAsJSON[*why.Result],
 		Diff: writeComparisonJSON, Info: writeAsJSON[*info.Facts],
 	},
-	{Name: "html", Needs: NeedsView | NeedsFindings | NeedsCauses, Show: writeHTML},
+	{Name: "html", Needs: NeedsView | NeedsFindings | NeedsCauses | NeedsRootCauses, Show: writeHTML},
 	{Name: "sarif", Check: writeSARIF},
 	{Name: "github", Check: writeAnnotations},
 	{Name: "gitlab", Check: writeCodeQuality},

@@ -14,6 +14,7 @@ import (
 	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/internal/why"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // Options choose what reports hold.
@@ -55,8 +56,12 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		if options.Filter != nil {
 			hideUnlisted(r)
 		}
-		if options.Needs&report.NeedsCauses != 0 {
-			r.Source, r.Why = sourceOf(plan, differ), causesOf(plan, differ)
+		if options.Needs&report.NeedsRootCauses != 0 {
+			explainer := why.New(plan)
+			r.Causes = rootCauses(r.Changes, explainer, differ)
+			if options.Needs&report.NeedsCauses != 0 {
+				r.Source, r.Why = sourceOf(plan, differ), causesOf(explainer, differ)
+			}
 		}
 		return nil
 	})
@@ -109,10 +114,27 @@ func hideUnlisted(r *report.Report) {
 	r.FindingsFilteredOut = all - len(r.Findings) - len(r.Risks)
 }
 
+// rootCauses groups the listed changes. A failure shows as their one cause, and does not stop the report.
+func rootCauses(listed []*diff.Resource, explainer *why.Explainer, differ *diff.Differ) (causes []why.Cause) {
+	failure := why.Cause{Text: `what an internal error hides, of which "planinspect why" tells more`, Changes: listed}
+	changes := make([]*planfile.ResourceChange, len(listed))
+	for i, r := range listed {
+		changes[i] = differ.ChangeOf(r)
+		failure.Addresses = append(failure.Addresses, r.Address)
+	}
+	err := diag.Catch(func() error {
+		causes = explainer.Group(changes)
+		return nil
+	})
+	if err != nil {
+		return []why.Cause{failure}
+	}
+	return causes
+}
+
 // causesOf returns a function that explains a change. A failure shows in the chain, and does not stop the report.
-func causesOf(plan *loaded.Plan, differ *diff.Differ) func(*diff.Resource) []why.Step {
+func causesOf(explainer *why.Explainer, differ *diff.Differ) func(*diff.Resource) []why.Step {
 	const mostSteps = 20 // a page has a chain for every change; the why command gives one in full
-	explainer := why.New(plan)
 	explainer.MaxSteps = mostSteps
 	return func(r *diff.Resource) (steps []why.Step) {
 		change := differ.ChangeOf(r)

@@ -1,5 +1,7 @@
 package why
 
+import "github.com/planinspect/planinspect/internal/diff"
+
 // Cause is a root cause, with the changes that follow from it. Its text is masked, but not escaped for any format.
 type Cause struct {
 	// Text names the cause in a few words, to follow "22 changes come from": "var.azs", or "default_tags of provider aws".
@@ -7,10 +9,15 @@ type Cause struct {
 	// File is relative to the root module, with "/". It is empty, and Line 0, where no place is known.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-	// Code is the variable's value or what is written there, on one line. It may be empty.
+	// Code is what is written there, or the value of a variable, on one line. It may be empty.
 	Code string `json:"code,omitempty"`
 	// Inferred is whether the cause is a likely one rather than one that the plan records.
 	Inferred bool `json:"inferred,omitempty"`
-	// Addresses are those of the changes, in the plan's order. A change is listed under one cause only.
+	// Addresses are those of the changes, in the plan's order. A change with several edits is listed under the
+	// cause of each, so that a large cause cannot hide a small one.
 	Addresses []string `json:"addresses"`
+	// Shifted counts those whose count index moves.
+	Shifted int `json:"shifted,omitempty"`
+	// Changes go with the Addresses.
+	Changes []*diff.Resource `json:"-"`
 }

@@ -7,8 +7,12 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
-// dependents returns the changes whose causes lead to a change. If via is set, only what follows from those of its causes counts.
-func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps []Step) {
+// dependentsOf returns all that follows from a change.
+func (w *walk) dependentsOf(change *planfile.ResourceChange) []Step {
+	const mostBrief = 12
+	if !w.All {
+		w.left = min(w.left, mostBrief)
+	}
 	if !w.isWhole {
 		for _, address := range w.addresses {
 			if other := w.current(address); other != nil && other.IsChange() {
@@ -17,6 +21,15 @@ func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps [
 		}
 		w.isWhole = true
 	}
+	if reread := w.rereads[change.Address]; reread != nil {
+		change = reread
+	}
+	w.seen[w.changeLink(change)] = true
+	return w.dependents(change, nil)
+}
+
+// dependents returns the changes whose causes lead to a change. If via is set, only what follows from those of its causes counts.
+func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps []Step) {
 	var pending []*link
 	for _, reference := range w.references[change] {
 		if via == nil || slices.ContainsFunc(w.causesOf(reference), func(cause *link) bool { return slices.Contains(via, cause) }) {
@@ -25,7 +38,8 @@ func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps [
 	}
 	reached, causes, isCut := w.climb(pending)
 	for _, l := range reached {
-		step := Step{Text: l.Text, File: l.File, Line: l.Line, Inferred: !w.plan.Config.HasSource}
+		step := w.stepOf(l)
+		step.Inferred = !w.plan.Config.HasSource
 		var through []string
 		for _, cause := range causes[l] {
 			if !slices.Contains(through, cause.through) {
@@ -41,6 +55,7 @@ func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps [
 		steps = append(steps, step)
 	}
 	if isCut {
+		w.folded++
 		steps = append(steps, Step{Text: "and more"})
 	}
 	return steps

@@ -13,31 +13,41 @@ type difference struct {
 	*diff.Node
 	path   value.Path
 	forces bool
+	edits  []edit
 }
 
 func (d difference) becomesUnknown() bool { return d.New().Kind() == unknown }
 
+func (d difference) staysZero() bool { return d.Old().IsEmptyOrZero() && d.New().IsEmptyOrZero() }
+
 // differences picks from the tree the deepest parts that change, or the attribute where they are many.
 func (s subject) differences() (found []difference) {
 	const mostParts = 4
-	for _, attribute := range s.differ.Resource(s.ResourceChange).Tree().Edits() {
-		whole := difference{attribute, value.Path{attribute.Step}, attribute.HasForcing()}
+	tree := s.differ.Resource(s.ResourceChange).Tree()
+	for _, attribute := range tree.Edits() {
+		whole := difference{Node: attribute, path: value.Path{attribute.Step}, forces: attribute.HasForcing()}
 		parts := appendDeepest(nil, attribute, whole.path, false)
-		if configured := slices.DeleteFunc(slices.Clone(parts), s.isNoise); len(configured) > 0 {
-			parts = configured
+		parts = slices.DeleteFunc(parts, func(d difference) bool { return !d.forces && repeatsOwnTags(tree, d.path) })
+		if len(parts) > 1 {
+			if configured := slices.DeleteFunc(slices.Clone(parts), s.isNoise); len(configured) > 0 {
+				parts = configured
+			}
 		}
 		if len(parts) > mostParts {
 			parts = []difference{whole}
 		}
 		found = append(found, parts...)
 	}
+	for i := range found {
+		found[i].edits = appendEdits(nil, found[i].Node, nil)
+	}
 	return found
 }
 
 // isNoise reports whether a part is only recomputed, or zero against null.
 func (s subject) isNoise(d difference) bool {
-	isComputed := d.becomesUnknown() && len(s.settings(d.path)) == 0
-	return s.block != nil && !d.Forces && (isComputed || d.Old().IsEmptyOrZero() && d.New().IsEmptyOrZero())
+	isComputed := d.becomesUnknown() && len(s.settings(d)) == 0
+	return s.block != nil && !d.Forces && (isComputed || d.staysZero())
 }
 
 // appendDeepest stops at a sequence that gains or loses an element, since an index there names nothing for sure.
@@ -49,7 +59,7 @@ func appendDeepest(found []difference, n *diff.Node, path value.Path, forces boo
 	}
 	isLone := func(edit *diff.Node) bool { return edit.Step.Kind == value.Index && edit.Op != diff.Edited }
 	if len(edits) == 0 || slices.ContainsFunc(edits, isLone) {
-		return append(found, difference{n, path, forces || n.HasForcing()})
+		return append(found, difference{Node: n, path: path, forces: forces || n.HasForcing()})
 	}
 	for _, edit := range edits {
 		step := edit.Step
@@ -61,19 +71,18 @@ func appendDeepest(found []difference, n *diff.Node, path value.Path, forces boo
 	return found
 }
 
-// transition writes both sides. Of a set it writes only the elements that come and go.
+// transition writes both sides. Of a document, a text or a set it writes only what differs.
 func (d difference) transition() string {
-	if d.New().Kind() != value.Set || !slices.ContainsFunc(d.Edits(), (*diff.Node).HasVisibleEdit) {
+	const mostEdits = 3
+	if d.Invisible != 0 {
 		return transition(d.Old(), d.New(), d.Invisible)
 	}
-	var gone, come []string
-	for _, element := range d.Edits() {
-		if element.Invisible == 0 && element.Old().Exists() {
-			gone = append(gone, element.Old().String())
-		}
-		if element.Invisible == 0 && element.New().Exists() {
-			come = append(come, element.New().String())
-		}
+	var texts []string
+	for _, e := range d.edits[:min(mostEdits, len(d.edits))] {
+		texts = append(texts, e.String())
 	}
-	return fromFirstDifference("["+strings.Join(gone, ", ")+"]", "["+strings.Join(come, ", ")+"]")
+	if more := len(d.edits) - mostEdits; more > 0 {
+		texts = append(texts, "and "+diff.Count(more, "more edit"))
+	}
+	return strings.Join(texts, "; ")
 }

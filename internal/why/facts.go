@@ -27,6 +27,8 @@ type facts struct {
 	variables map[string]value.Value
 	// requested are the instances that -replace named.
 	requested map[planfile.Address]bool
+	// inCall holds the instances below each module call, which is given without its key. It is nil until it is needed.
+	inCall map[string][]planfile.Address
 }
 
 func gatherFacts(plan *loaded.Plan) facts {

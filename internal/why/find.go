@@ -24,7 +24,11 @@ func (x *Explainer) Find(text string) ([]planfile.Address, error) {
 		change := x.current(address)
 		return change != nil && change.MovedFrom != nil && p.MatchesAsWritten(*change.MovedFrom)
 	}
-	for _, matches := range []func(planfile.Address) bool{p.MatchesAsWritten, movedFrom, p.Matches} {
+	readings := []func(planfile.Address) bool{p.MatchesAsWritten, movedFrom, p.Matches}
+	if strings.Contains(text, "*") { // a wildcard covers modules even if the root module has a match
+		slices.Reverse(readings)
+	}
+	for _, matches := range readings {
 		found := slices.DeleteFunc(slices.Clone(x.addresses), func(address planfile.Address) bool { return !matches(address) })
 		changing := slices.DeleteFunc(slices.Clone(found), func(address planfile.Address) bool {
 			return !slices.ContainsFunc(x.changes[address], (*planfile.ResourceChange).IsChange)

@@ -14,6 +14,8 @@ type input struct {
 	shown diff.Value
 	// remark compares the value with the default, if there is one.
 	remark string
+	// isSet is whether the value is other than the default.
+	isSet bool
 }
 
 func (x *Explainer) input(name string, block *config.Block) input {
@@ -21,10 +23,10 @@ func (x *Explainer) input(name string, block *config.Block) input {
 		return in
 	}
 	supplied := x.variables[name]
-	in := input{shown: diff.Masked(x.plan.Mask.Variable(name, supplied))}
+	in := input{shown: diff.Masked(x.plan.Mask.Variable(name, supplied)), isSet: true}
 	switch fallback, hasDefault := block.Attr("default").Constant(); {
 	case hasDefault && fallback.Equal(supplied):
-		in.remark = ", its default"
+		in.remark, in.isSet = ", its default", false
 	case hasDefault:
 		in.remark = ", not its default"
 	}
@@ -35,6 +37,7 @@ func (x *Explainer) input(name string, block *config.Block) input {
 func (x *Explainer) inputLink(source eval.Source) *link {
 	name := strings.TrimPrefix(source.Name, "var.")
 	text := source.Name + " is not stored in the plan"
+	variable := &suspect{label: source.Name, isInput: true}
 	if _, isStored := x.variables[name]; isStored {
 		in := x.input(name, source.Variable)
 		shown, path := in.shown, attributePath(name)
@@ -46,11 +49,10 @@ func (x *Explainer) inputLink(source eval.Source) *link {
 			shown = part
 			path = append(path, step)
 		}
+		variable.value, variable.isSet = shown, in.isSet
 		text = "var." + path.String() + " is " + diff.Shortened(shown.String(), codeWidth) + in.remark
 	}
-	l := x.inferred(text)
-	if source.Variable != nil {
-		l.File, l.Line = source.Variable.Range.Filename, source.Variable.Range.Start.Line
-	}
+	l := inferred(text).in(source.Variable)
+	l.suspect = variable
 	return l
 }

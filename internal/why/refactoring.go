@@ -47,7 +47,7 @@ func (s subject) placeAt(l *link, blockType string) bool {
 	for steps := s.Address.ModuleSteps(); module != nil; steps = steps[1:] {
 		for _, address := range spellings(s.Address, steps) {
 			if block := s.targetsIn(module)[target{blockType, address}]; block != nil {
-				l.File, l.Line = block.Range.Filename, block.Range.Start.Line
+				l.in(block)
 				return true
 			}
 		}

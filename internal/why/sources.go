@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -17,20 +16,20 @@ func (x *Explainer) explained(term eval.Term, name string, isKnown bool) []*link
 	}
 	switch call := eval.OpaqueCall(term.Narrow().Expr); {
 	case call != "":
-		return []*link{x.inferred("it calls " + call + ", whose result can change without an edit")}
+		return []*link{inferred("it calls " + call + ", whose result can change without an edit")}
 	case eval.IsConstant(term.Narrow().Expr):
-		return []*link{x.inferred("it is written here, so this line was probably edited")}
+		return []*link{inferred("it is written here, so this line was probably edited")}
 	case !isKnown:
-		return []*link{x.inferred(name + " is not known until apply")}
+		return []*link{inferred(name + " is not known until apply")}
 	}
-	return []*link{x.inferred(name + " refers to nothing that changes, so it was probably edited")}
+	return []*link{inferred(name + " refers to nothing that changes, so it was probably edited")}
 }
 
 // sourcesOf returns a link for each thing that a term reads and that can have changed.
 func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
 	const maxDepth = 200
 	if x.depth >= maxDepth {
-		return []*link{x.known("the chain is too long to follow further")}
+		return []*link{known("the chain is too long to follow further")}
 	}
 	x.depth++
 	defer func() { x.depth-- }()
@@ -102,11 +101,12 @@ func (x *Explainer) sourceLinks(source eval.Source) []*link {
 	case eval.Output:
 		text += " is an output of that module"
 	}
-	l := x.at(x.known(text), source.Term.Narrow().Place()).because(x.sourcesOf(source.Term)...)
+	l := known(text).at(source.Term.Narrow().Place()).suspects(source.Term).because(x.sourcesOf(source.Term)...)
+	l.suspect.label, l.suspect.isDefault = source.Name, source.Kind == eval.Default
 	if call := eval.OpaqueCall(source.Term.Narrow().Expr); call != "" && !l.meetsChange {
-		l.Text += ", and calls " + call + ", whose result can change without an edit"
+		l.text += ", and calls " + call + ", whose result can change without an edit"
 	}
-	l.Inferred = !l.meetsChange || !x.plan.Config.HasSource
+	l.isInferred = !l.meetsChange || !x.plan.Config.HasSource
 	return []*link{l}
 }
 
@@ -118,17 +118,29 @@ func (x *Explainer) resourceLinks(source eval.Source) (found []*link) {
 	}
 	for _, address := range addresses {
 		if l := x.instanceLink(address, source.Path); l != nil {
-			l.Inferred = l.Inferred || !x.plan.Config.HasSource
+			l.isInferred = l.isInferred || !x.plan.Config.HasSource
 			found = append(found, l)
 		}
 	}
+	return x.bundled(found, "it reads many instances of "+x.name(withoutKey(source.Address)))
+}
+
+// bundled makes one link of many, so that they cost each reader one edge.
+func (x *Explainer) bundled(links []*link, text string) []*link {
 	const mostSeparate = 3
-	if len(found) > mostSeparate { // as one link, they cost each reader one edge
-		group := x.known("it reads many instances of " + x.name(withoutKey(source.Address))).because(found...)
-		group.Inferred = !group.meetsChange || !x.plan.Config.HasSource
-		return []*link{group}
+	if len(links) <= mostSeparate {
+		return links
 	}
-	return found
+	bundle := known(text).because(links...)
+	bundle.isInferred = !bundle.meetsChange || !x.plan.Config.HasSource
+	return []*link{bundle}
+}
+
+// reference starts a link that goes on among the causes of a change.
+func (x *Explainer) reference(text string, change *planfile.ResourceChange) *link {
+	l := &link{text: text, target: change, meetsChange: true}
+	x.references[change] = append(x.references[change], l)
+	return l
 }
 
 func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *link {
@@ -152,48 +164,17 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 		if attribute != "" {
 			text = name + " changes, as that resource " + x.predicate(change)
 		}
-		l = x.known(text)
-		l.target, l.attribute = change, attribute
-		x.references[change] = append(x.references[change], l)
+		l = x.reference(text, change)
+		l.attribute = attribute
 	case drift != nil && differsAt(drift.Before, drift.After, path):
-		l = x.known(name + " was changed outside " + string(x.plan.Producer) + " since the last apply")
+		l = known(name + " was changed outside " + string(x.plan.Producer) + " since the last apply").blames(x.outside())
 		x.references[change] = append(x.references[change], l)
 	default:
 		return nil
 	}
 	l.meetsChange = true
-	if _, block := x.plan.Config.Resource(address); block != nil {
-		l.File, l.Line = block.Range.Filename, block.Range.Start.Line
-	}
-	return l
-}
-
-// readLink is for a data source that was read while planning, which the plan lists no change for.
-func (x *Explainer) readLink(address planfile.Address, name string, path value.Path) *link {
-	l := x.inferred(name + " was read while planning, and may differ from last time")
-	if last := x.lastRead[address]; last != nil {
-		if !differsAt(last.Attributes, x.read[address].Attributes, path) {
-			return nil
-		}
-		l = x.known(name + " was read while planning, and differs from last time")
-		l.meetsChange = true
-	}
-	if scope, block := x.resource(address); block != nil {
-		l.File, l.Line = block.Range.Filename, block.Range.Start.Line
-		l.because(x.argumentSources(scope, block)...)
-	}
-	return l
-}
-
-func (x *Explainer) argumentSources(scope eval.Scope, block *config.Block) (found []*link) {
-	for _, name := range settingNames(block) {
-		if !slices.Contains([]string{"count", "for_each", "depends_on", "provider"}, name) {
-			for _, term := range scope.Settings(block, attributePath(name)) {
-				found = append(found, x.sourcesOf(term)...)
-			}
-		}
-	}
-	return found
+	_, block := x.plan.Config.Resource(address)
+	return l.in(block)
 }
 
 // differsAt compares as deep along a path as both values go.

@@ -1,22 +1,23 @@
-// Package why explains a change as a chain of causes, down to the lines of the configuration.
+// Package why explains a change as a chain of causes, and a plan by its root causes.
 //
-// For a subnet whose cidr_block is computed from a variable, the chain reads:
+// Someone puts a zone into the middle of var.azs, which module.vpc turns into subnets:
 //
-//	aws_subnet.a must be replaced
-//	`- cidr_block forces the replacement: "10.0.1.0/24" -> "10.0.2.0/24"     from the tree of package diff
-//	   `- local.offset is set here                                           from the sources of package eval
-//	      `- var.offset is 2 [inferred]
+//	aws_subnet.a[1] must be replaced                                       a change
+//	`- availability_zone forces the replacement: "east-1c" -> "east-1b"    a direct cause, from package diff
+//	   |- var.suffix has its default                                       what it reads, from package eval
+//	   `- var.azs is passed by the module call
+//	      `- var.azs[1] is "east-1b"
 //
-// Each line is a link in one graph for the whole plan, which is built as far as it is asked for. An explanation
-// walks the graph down for the causes, and up for the dependents.
+// Each line is a link in one graph for the whole plan, which is built as far as it is asked for. A link that reads
+// another change goes on among that change's direct causes. Dependents are found by walking the graph upwards.
 //
-// A plan holds the old values but not the old configuration or variables. So a step that ends at a
-// change in the plan is known, and one that ends at a line or a variable is inferred.
+// A plan holds the old values but not the old configuration or variables, so var.suffix and var.azs are both only
+// suspects, and are marked as inferred. They are weighed against the evidence: the word "1b" is new in the value,
+// and var.azs[1] holds it. A brief explanation keeps the paths to the likeliest suspects, and [Explainer.Group]
+// lists the subnet under var.azs, with every change that leads to it.
 package why
 
 import (
-	"slices"
-
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
@@ -25,9 +26,10 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
-// Result is the answer for several addresses.
+// Result is the answer for several addresses, or with Causes for the whole plan.
 type Result struct {
-	Explanations []Explanation `json:"explanations"`
+	Explanations []Explanation `json:"explanations,omitzero"`
+	Causes       []Cause       `json:"causes,omitzero"`
 	Caveats      []string      `json:"caveats,omitempty"`
 }
 
@@ -38,12 +40,16 @@ type Explanation struct {
 	Changes []Step `json:"changes"`
 	// Dependents are the changes that follow from this one. The Causes of each are those that follow from it in turn.
 	Dependents []Step `json:"drags"`
+	// Folded counts the branches that a brief explanation leaves out.
+	Folded int `json:"-"`
 }
 
 // Explainer works out each link once, however many chains pass through it. It is not safe for concurrent use.
 type Explainer struct {
 	// MaxSteps bounds the causes, and the dependents, of one explanation.
 	MaxSteps int
+	// All keeps every branch of an explanation. Otherwise it is brief: it has the deciding causes only.
+	All bool
 
 	plan      *loaded.Plan
 	differ    *diff.Differ
@@ -71,12 +77,13 @@ func New(plan *loaded.Plan) *Explainer {
 func (x *Explainer) Explain(address planfile.Address) Explanation {
 	explanation := Explanation{Address: x.name(address), Changes: []Step{}, Dependents: []Step{}}
 	for _, change := range x.changes[address] {
-		root := x.changeLink(change)
-		causes := &walk{Explainer: x, left: x.MaxSteps, seen: map[*link]bool{}}
-		explanation.Changes = append(explanation.Changes, causes.step(root, false))
+		causes := x.newWalk()
+		explanation.Changes = append(explanation.Changes, causes.change(change))
+		explanation.Folded += causes.folded
 		if change.DeposedKey == "" {
-			effects := &walk{Explainer: x, left: x.MaxSteps, seen: map[*link]bool{root: true}}
-			explanation.Dependents = append(explanation.Dependents, effects.dependents(change, nil)...)
+			effects := x.newWalk()
+			explanation.Dependents = append(explanation.Dependents, effects.dependentsOf(change)...)
+			explanation.Folded += effects.folded
 		}
 	}
 	return explanation
@@ -84,8 +91,7 @@ func (x *Explainer) Explain(address planfile.Address) Explanation {
 
 // Causes returns the causes of a change without the heading that would only repeat it.
 func (x *Explainer) Causes(change *planfile.ResourceChange) []Step {
-	causes := &walk{Explainer: x, left: x.MaxSteps, seen: map[*link]bool{}}
-	return causes.step(x.changeLink(change), false).Causes
+	return x.newWalk().change(change).Causes
 }
 
 // Caveats says what limits the explanations that were given so far.
@@ -113,51 +119,4 @@ func (x *Explainer) resource(address planfile.Address) (eval.Scope, *config.Bloc
 		return x.evaluator.Module(nil).Scope(), x.plan.Config.Root.Outputs[address.Name]
 	}
 	return x.evaluator.Resource(address)
-}
-
-// walk turns links, which form a graph, into a tree of bounded size.
-type walk struct {
-	*Explainer
-	left int
-	seen map[*link]bool
-}
-
-// step expands a link. With onlyKnown, an unknown value is being explained: if a change in the plan accounts for it, guesses are noise.
-func (w *walk) step(l *link, onlyKnown bool) Step {
-	const mostCauses = 12
-	step, causes := l.Step, w.causesOf(l)
-	w.left--
-	if len(causes) > 0 && w.seen[l] {
-		step.Text += " (see above)"
-		return step
-	}
-	w.seen[l] = true
-	if l.owner != nil {
-		onlyKnown = l.isUnknown
-	}
-	if onlyKnown && l.target == nil && l.meetsChange {
-		causes = causes[:len(causes)-l.guesses]
-	}
-	for i, cause := range causes {
-		if w.left <= 0 || i == mostCauses && l.target == nil && l.change == nil {
-			step.Causes = append(step.Causes, Step{Text: "and " + diff.Count(len(causes)-i, "more cause")})
-			break
-		}
-		step.Causes = append(step.Causes, w.step(cause, onlyKnown))
-	}
-	return step
-}
-
-// causesOf crosses from a reference to the change that it meets, and keeps the causes that bear on the attribute.
-func (x *Explainer) causesOf(l *link) []*link {
-	if l.target == nil {
-		return l.causes
-	}
-	all := x.changeLink(l.target).causes
-	if l.attribute != "" {
-		if own := slices.DeleteFunc(slices.Clone(all), func(cause *link) bool { return cause.attribute != l.attribute }); len(own) > 0 {
-			return own
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(cause *link) bool { return cause.isIncidental })
 }

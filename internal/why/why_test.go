@@ -53,7 +53,7 @@ func TestChains(t *testing.T) {
 		{chains, "terraform_data.sized", []string{"input also changes", "local.defaults", `var.size is "large"`}, []string{"triggers_replace", "var.images["}},
 		{chains, "module.app[ap]", []string{`for_each of module.app no longer gives the key ["ap"]`, "var.images is {"}, []string{"var.size"}},
 		{chains, "module.app[sa]", []string{`for_each of module.app gives the key ["sa"]`}, nil},
-		{chains, "module.app[eu]", []string{"It drags along", `terraform_data.dns["eu"] will be updated in-place, through input`, `   |- terraform_data.follower["eu"]`, "output.eu"}, []string{`["us"]`}},
+		{chains, "module.app[eu]", []string{"Dependents:", `terraform_data.dns["eu"] will be updated in-place, through input`, `   |- terraform_data.follower["eu"]`, "output.eu"}, []string{`["us"]`}},
 		{chains, "terraform_data.client", []string{"input.header changes: (sensitive value)", "var.token is (sensitive value)"}, []string{"var.unrelated"}},
 		{chains, "terraform_data.stamped", []string{"calls timestamp"}, nil},
 		{chains, "terraform_data.unset", []string{"does not set it"}, nil},
@@ -74,6 +74,7 @@ func TestChains(t *testing.T) {
 		{corpus + "refactor/tf-1.15.5.plan", "terraform_data.single", []string{"now uses for_each"}, nil},
 	} {
 		x := why.New(open(t, test.plan))
+		x.All = true
 		addresses, err := x.Find(test.address)
 		require.NoError(t, err)
 		text := draw(t, x, addresses...)
@@ -119,7 +120,7 @@ func TestWithoutAConfiguration(t *testing.T) {
 
 func TestStepsAreBounded(t *testing.T) {
 	x := why.New(open(t, chains))
-	x.MaxSteps = 2
+	x.All, x.MaxSteps = true, 2
 	addresses, err := x.Find("module.app[eu]")
 	require.NoError(t, err)
 	text := draw(t, x, addresses...)

@@ -21,6 +21,8 @@ func (x *Explainer) predicate(change *planfile.ResourceChange) string {
 	switch {
 	case change.DeferredReason != "":
 		return verbs.Deferred.One
+	case x.rereads[change.Address] == change:
+		return "reads differently from last time"
 	case !change.IsChange():
 		return "does not change"
 	case change.Address.Type == outputType && change.Action.IsKnown():
@@ -33,6 +35,9 @@ func (x *Explainer) predicate(change *planfile.ResourceChange) string {
 func (x *Explainer) name(address planfile.Address) string { return x.plan.Mask.Name(address) }
 
 func (x *Explainer) moduleName(module string) string { return x.name(planfile.Address{Module: module}) }
+
+// outside is the root cause of whatever was changed by hand.
+func (x *Explainer) outside() string { return "a change outside " + string(x.plan.Producer) }
 
 func transition(before, after diff.Value, invisible diff.Invisible) string {
 	switch {

@@ -1,0 +1,32 @@
+package why
+
+import (
+	"fmt"
+
+	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/planfile"
+)
+
+// shiftOf says how a shift of count indexes affects a change. It is empty if none does.
+func (x *Explainer) shiftOf(change *planfile.ResourceChange) string {
+	if x.shifts == nil {
+		x.shifts = map[*planfile.ResourceChange]string{}
+		for _, shift := range x.differ.Shifts() {
+			for _, instance := range shift.Instances {
+				x.shifts[x.differ.ChangeOf(instance.Resource)] = shiftText(shift, instance)
+			}
+		}
+	}
+	return x.shifts[change]
+}
+
+func shiftText(shift diff.Shift, instance diff.Shifted) string {
+	text := "the count indexes of " + shift.Counted + " shift"
+	switch {
+	case instance.From != diff.NoIndex:
+		return fmt.Sprintf("%s: [%d] takes over from [%d]", text, instance.Index, instance.From)
+	case instance.Action == planfile.Delete:
+		return text + ", which leaves none for this one"
+	}
+	return text + " to make room for a new element here"
+}
