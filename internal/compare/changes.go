@@ -119,13 +119,13 @@ func providerName(provider planfile.Provider, show func(alias string) string) st
 }
 
 func (c *comparison) sides(name string, a, b planfile.Change, mark marker) {
-	var detail []Node
+	var detail []Detail
 	for _, side := range []struct {
 		name string
 		a, b value.Value
 	}{{"before", a.Before.Get(), b.Before.Get()}, {"after", a.After.Get(), b.After.Get()}} {
 		if !sameValue(side.a, side.b) {
-			detail = append(detail, c.nodes(side.name, side.a, side.b, mark)...)
+			detail = append(detail, c.details(side.name, side.a, side.b, mark)...)
 		}
 	}
 	if detail != nil {

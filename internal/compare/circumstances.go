@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/loaded"
@@ -28,6 +29,7 @@ func (c *comparison) circumstances() error {
 		c.context("release", versus("release", releaseA, releaseB))
 	}
 	c.variables()
+	c.moduleSources()
 	if a.Input.IsJSON || b.Input.IsJSON {
 		c.skipped("mode, backend, workspace, state lineage and provider versions, which JSON does not record")
 		return nil
@@ -56,11 +58,11 @@ func (c *comparison) backend() {
 	case a.Type != b.Type || (a.Store == nil) != (b.Store == nil):
 		c.differ("backend", "", versus("backend", a.Type, b.Type))
 	case !sameValue(a.Config, b.Config):
-		c.differ("backend", "", "the backend's settings differ", c.nodes(a.Type, a.Config, b.Config, settings)...)
+		c.differ("backend", "", "the backend's settings differ", c.details(a.Type, a.Config, b.Config, settings)...)
 	case a.Store != nil && withoutRegistry(a.Store.Source) != withoutRegistry(b.Store.Source):
 		c.differ("backend", "", versus("provider of the state store", a.Store.Source, b.Store.Source))
 	case a.Store != nil && !sameValue(a.Store.Config, b.Store.Config):
-		detail := c.nodes(a.Type, a.Store.Config, b.Store.Config, settings)
+		detail := c.details(a.Type, a.Store.Config, b.Store.Config, settings)
 		c.differ("backend", "", "the settings of the state store's provider differ", detail...)
 	}
 	if a.Workspace != b.Workspace {
@@ -101,12 +103,33 @@ func (c *comparison) providerVersions() {
 	}
 }
 
+// moduleSources leaves credentials out, since a pipeline may get fresh ones for each run.
+func (c *comparison) moduleSources() {
+	if c.a.Config == nil || c.b.Config == nil || c.a.Input.IsJSON != c.b.Input.IsJSON { // each form spells them its own way
+		return
+	}
+	sources := func(plan *loaded.Plan) map[string]string {
+		found := map[string]string{}
+		for _, module := range plan.Config.Packages() {
+			source := withoutRegistry(config.WithoutCredentials(module.Source))
+			found[module.Address()] = strings.TrimSpace(source + " " + module.Version)
+		}
+		return found
+	}
+	a, b := sources(c.a), sources(c.b)
+	for _, module := range sortedKeys(a, b) {
+		if a[module] != b[module] {
+			c.context("module-source", versus(module, a[module], b[module]))
+		}
+	}
+}
+
 func (c *comparison) variables() {
 	a, b := rootVariables(c.a), rootVariables(c.b)
 	for _, name := range sortedKeys(a, b) {
 		if !a[name].Matches(b[name], value.AnyCollection|value.AnySpelling) {
 			mark := func(plan *loaded.Plan, v value.Value) value.Value { return plan.Mask.Variable(name, v) }
-			c.context("variable", "var."+name+" differs", c.nodes(name, a[name], b[name], mark)...)
+			c.context("variable", "var."+name+" differs", c.details(name, a[name], b[name], mark)...)
 		}
 	}
 }

@@ -31,9 +31,7 @@ type Difference struct {
 	Address string `json:"address,omitempty"`
 	Message string `json:"message"`
 	// Detail leads from A to B.
-	Detail []Node `json:"-"`
-	// Lines is Detail drawn as text, for whoever prints JSON to fill in.
-	Lines []string `json:"detail,omitempty"`
+	Detail []Detail `json:"-"`
 }
 
 // Result is the outcome of a comparison.
@@ -92,15 +90,15 @@ func asJSON(plan *loaded.Plan) (*loaded.Plan, error) {
 	return loaded.Open(loaded.Input{Name: plan.Input.Name, IsJSON: true}, document.Bytes(), options)
 }
 
-func (c *comparison) difference(kind, address, message string, detail ...Node) Difference {
+func (c *comparison) difference(kind, address, message string, detail ...Detail) Difference {
 	return Difference{Plan: c.name, Kind: kind, Address: c.text(address), Message: c.text(message), Detail: detail}
 }
 
-func (c *comparison) differ(kind, address, message string, detail ...Node) {
+func (c *comparison) differ(kind, address, message string, detail ...Detail) {
 	c.Differences = append(c.Differences, c.difference(kind, address, message, detail...))
 }
 
-func (c *comparison) context(kind, message string, detail ...Node) {
+func (c *comparison) context(kind, message string, detail ...Detail) {
 	c.Context = append(c.Context, c.difference(kind, "", message, detail...))
 }
 

@@ -83,7 +83,7 @@ func (c *comparison) invocation(name string, a, b planfile.Invocation, sources *
 			call.Config = value.Ready(v.MarkPaths(marks))
 			return plan.Mask.Invocation(call)
 		}
-		c.differ("invocation", name, "the action's settings differ", c.nodes("config", settingsA, settingsB, mark)...)
+		c.differ("invocation", name, "the action's settings differ", c.details("config", settingsA, settingsB, mark)...)
 	}
 	if sources != nil {
 		siteA, address := sources.inA.actionSite(a)

@@ -49,8 +49,8 @@ func inClear(address string) string { return address }
 // marker marks the secrets that one plan knows in a value.
 type marker func(*loaded.Plan, value.Value) value.Value
 
-// nodes shows how two values differ.
-func (c *comparison) nodes(name string, a, b value.Value, mark marker) []Node {
+// details shows how two values differ.
+func (c *comparison) details(name string, a, b value.Value, mark marker) []Detail {
 	for _, plan := range c.masks {
 		a = mark(plan, a)
 		b = mark(plan, b)

@@ -209,7 +209,7 @@ func (s *sources) encryption() {
 }
 
 // excerptOf shows how the text of some arguments differs.
-func (s *sources) excerptOf(p pair, names ...string) []Node {
+func (s *sources) excerptOf(p pair, names ...string) []Detail {
 	return s.excerpt(rangesOf(p.a.block, names), rangesOf(p.b.block, names))
 }
 
@@ -226,7 +226,7 @@ func rangesOf(block *config.Block, names []string) (ranges []hcl.Range) {
 }
 
 // excerpt shows how the text of two places differs, or says that the cause is further back.
-func (s *sources) excerpt(inA, inB []hcl.Range) []Node {
+func (s *sources) excerpt(inA, inB []hcl.Range) []Detail {
 	if !s.a.Config.HasSource {
 		return nil
 	}

@@ -68,6 +68,9 @@ type Module struct {
 	Parent *Module
 	// Call is the block in Parent that calls the module.
 	Call *Block
+	// Source is where the module comes from, credentials and all. Version is the one that a registry gave,
+	// or for JSON input the constraint.
+	Source, Version string
 	// Downloaded is whether the module came from a registry or a repository, so that its user cannot edit it.
 	Downloaded bool
 	Files      []*File

@@ -88,6 +88,7 @@ func (o *outliner) module(key string, tree value.Value) *Module {
 	for _, entry := range tree.Get("module_calls").Members() {
 		child := o.module(strings.TrimPrefix(key+"."+entry.Name, "."), entry.Value.Get("module"))
 		child.Parent, child.Call, module.Children[entry.Name] = module, module.Calls[entry.Name], child
+		child.Source, child.Version = entry.Value.Get("source").Reveal(), entry.Value.Get("version_constraint").Reveal()
 	}
 	return module
 }

@@ -32,6 +32,7 @@ func fromSnapshot(archive *planfile.Archive, limits planfile.Limits) (*Config, e
 	var size int64
 	for _, source := range sources {
 		module := &Module{Key: source.Key, Dir: relativeDir(sources[0].Dir, source.Dir)}
+		module.Source, module.Version = source.Source, source.Version
 		c.Modules[source.Key] = module
 		for _, stored := range source.Files {
 			name := path.Join(module.Dir, stored.Name)
@@ -53,7 +54,7 @@ func fromSnapshot(archive *planfile.Archive, limits planfile.Limits) (*Config, e
 		return nil, err
 	}
 	for _, source := range sources {
-		c.link(c.Modules[source.Key], source.Source)
+		c.link(c.Modules[source.Key])
 	}
 	c.Root = c.Modules[""]
 	return c, nil
@@ -67,14 +68,14 @@ func relativeDir(root, dir string) string {
 	return path.Clean(dir)
 }
 
-func (c *Config) link(module *Module, source string) {
+func (c *Config) link(module *Module) {
 	module.merge()
 	module.index()
 	dot := strings.LastIndexByte(module.Key, '.')
 	parent := c.Modules[module.Key[:max(dot, 0)]]
 	if name := module.Key[dot+1:]; parent != nil && parent != module && parent.Calls[name] != nil {
 		module.Parent, module.Call, parent.Children[name] = parent, parent.Calls[name], module
-		module.Downloaded = parent.Downloaded || !strings.HasPrefix(source, ".")
+		module.Downloaded = parent.Downloaded || !strings.HasPrefix(module.Source, ".")
 	}
 }
 

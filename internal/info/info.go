@@ -33,6 +33,7 @@ type Facts struct {
 	Backend    *Backend          `json:"backend,omitempty"`
 	State      *State            `json:"state,omitempty"`
 	Providers  []Provider        `json:"providers"`
+	Modules    []Module          `json:"modules"`
 	Variables  []Setting         `json:"variables"`
 	Secrets    []secrets.Place   `json:"secrets"`
 }
@@ -58,6 +59,14 @@ type Provider struct {
 	Hashes  []string `json:"hashes,omitempty"`
 }
 
+// Module is a call of a module from a registry, a repository or an archive.
+type Module struct {
+	Address string `json:"address"`
+	Source  string `json:"source"`
+	// Version is the one that a registry gave, or for JSON input the constraint.
+	Version string `json:"version,omitempty"`
+}
+
 // Setting is a variable or a backend's argument.
 type Setting struct {
 	Name  string          `json:"name"`
@@ -78,7 +87,7 @@ func Gather(plan *loaded.Plan) (*Facts, error) {
 	f := &Facts{
 		Plan: plan.Input.Name, Form: "saved plan", Producer: plan.Producer, Version: plan.Version, Time: plan.Made().UTC(), Mode: plan.Mode,
 		Errored: plan.Errored, Complete: plan.Complete, Redacted: plan.Redacted, HasChanges: plan.HasChanges(), Totals: diff.Total(plan.Plan),
-		Providers: providers(plan.Plan), Variables: variables(plan),
+		Providers: providers(plan.Plan), Modules: modules(plan), Variables: variables(plan),
 	}
 	for _, target := range plan.Targets {
 		f.Targets = append(f.Targets, mask.AddressText(target))
@@ -121,6 +130,21 @@ func providers(plan *planfile.Plan) []Provider {
 	}
 	list := slices.AppendSeq([]Provider{}, maps.Values(found))
 	slices.SortFunc(list, func(a, b Provider) int { return strings.Compare(a.Source, b.Source) })
+	return list
+}
+
+func modules(plan *loaded.Plan) []Module {
+	list := []Module{}
+	if plan.Config == nil {
+		return list
+	}
+	for _, module := range plan.Config.Packages() {
+		source := module.Source
+		if !plan.Mask.Reveals() {
+			source = plan.Mask.Text(config.WithoutCredentials(source))
+		}
+		list = append(list, Module{module.Address(), source, module.Version})
+	}
 	return list
 }
 

@@ -47,7 +47,7 @@ func (t *terminal) differences(title string, differences []compare.Difference) {
 	}
 }
 
-func detailParts(details []compare.Node) (parts []part) {
+func detailParts(details []compare.Detail) (parts []part) {
 	for _, detail := range details {
 		parts = append(parts, folder{}.named(detail.Values)...)
 		parts = append(parts, folder{}.lines(detail.Lines, false)...)

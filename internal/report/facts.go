@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,6 +44,7 @@ func writeFacts(w io.Writer, f *info.Facts, _ Options) error {
 		providers = append(providers, strings.TrimSpace(provider.Source+" "+provider.Version))
 	}
 	rows("Providers", providers...)
+	rows("Modules", moduleLines(f.Modules)...)
 	rows("Variables", settingLines(f.Variables)...)
 	rows("Secrets", secretLines(f)...)
 	_, err := io.WriteString(w, out.String())
@@ -60,6 +63,19 @@ func modeOf(f *info.Facts) string {
 		mode += "; redacted"
 	}
 	return mode
+}
+
+// moduleLines has a line for each source, with the calls of it.
+func moduleLines(modules []info.Module) (lines []string) {
+	calls := map[string][]string{}
+	for _, module := range modules {
+		source := strings.TrimSpace(module.Source + " " + module.Version)
+		calls[source] = append(calls[source], module.Address)
+	}
+	for _, source := range slices.Sorted(maps.Keys(calls)) {
+		lines = append(lines, source+" ("+strings.Join(calls[source], ", ")+")")
+	}
+	return lines
 }
 
 func settingLines(settings []info.Setting) (lines []string) {
