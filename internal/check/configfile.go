@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/safehcl"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -27,10 +28,13 @@ var fileSchema = &hcl.BodySchema{
 	},
 }
 
+// The attributes that are not strings.
+const when, onlyAttributes = "when", "only_attributes"
+
 var blockSchemas = map[string]*hcl.BodySchema{
 	"rule":         {Attributes: attributes("severity")},
-	string(Deny):   {Attributes: attributes("address", "unit", "reason")},
-	string(Allow):  {Attributes: attributes("address", "unit", "reason", "expires")},
+	string(Deny):   {Attributes: attributes("address", "unit", "reason", when, onlyAttributes)},
+	string(Allow):  {Attributes: attributes("address", "unit", "reason", "expires", when, onlyAttributes)},
 	string(Ignore): {Attributes: attributes("address", "unit", "reason", "expires")},
 }
 
@@ -54,20 +58,20 @@ func (s *Settings) ReadConfig(text []byte, name string) (ConfigFile, error) {
 	if err != nil {
 		return ConfigFile{}, err
 	}
-	flags, blocks, err := readBody(body, fileSchema)
+	flags, content, err := readBody(body, fileSchema)
 	if err != nil {
 		return ConfigFile{}, err
 	}
-	for _, block := range blocks {
+	for _, block := range content.Blocks {
 		if err := s.readBlock(block); err != nil {
 			return ConfigFile{}, fmt.Errorf("the %s block on line %d: %w", block.Type, block.TypeRange.Start.Line, err)
 		}
 	}
-	return ConfigFile{Flags: flags, IsEmpty: len(flags)+len(blocks) == 0}, nil
+	return ConfigFile{Flags: flags, IsEmpty: len(flags)+len(content.Blocks) == 0}, nil
 }
 
-// readBody returns the text of each attribute, and the blocks.
-func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, hcl.Blocks, error) {
+// readBody returns the text of each attribute that is a string, and all the content.
+func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, *hcl.BodyContent, error) {
 	content, problems := body.Content(schema)
 	if problems.HasErrors() {
 		first := slices.MinFunc(problems, func(a, b *hcl.Diagnostic) int { return a.Subject.Start.Byte - b.Subject.Start.Byte })
@@ -75,25 +79,32 @@ func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, hcl.Blo
 	}
 	texts := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(content.Attributes)) {
+		if name == when || name == onlyAttributes {
+			continue
+		}
 		attr := content.Attributes[name]
-		syntax, _ := attr.Expr.(hclsyntax.Expression) // the file is in native syntax
-		texts[name] = strings.TrimSpace((&config.Expr{Syntax: syntax}).Text())
+		texts[name] = strings.TrimSpace(exprOf(attr).Text())
 		if texts[name] == "" {
 			return nil, nil, fmt.Errorf("%s on line %d must be a string in quotes, and not empty", name, attr.Range.Start.Line)
 		}
 	}
-	return texts, content.Blocks, nil
+	return texts, content, nil
+}
+
+func exprOf(attr *hcl.Attribute) *config.Expr {
+	syntax, _ := attr.Expr.(hclsyntax.Expression) // the file is in native syntax
+	return &config.Expr{Syntax: syntax}
 }
 
 func (s *Settings) readBlock(block *hcl.Block) error {
-	texts, _, err := readBody(block.Body, blockSchemas[block.Type])
+	texts, content, err := readBody(block.Body, blockSchemas[block.Type])
 	switch {
 	case err != nil:
 		return err
 	case block.Type == "rule":
 		return s.setSeverity(block.Labels[0], Severity(texts["severity"]))
 	}
-	return s.addSelector(Kind(block.Type), block.Labels[0], texts)
+	return s.addSelector(Kind(block.Type), block.Labels[0], texts, content.Attributes)
 }
 
 func (s *Settings) setSeverity(name string, severity Severity) error {
@@ -115,7 +126,7 @@ func (s *Settings) setSeverity(name string, severity Severity) error {
 	return nil
 }
 
-func (s *Settings) addSelector(kind Kind, label string, texts map[string]string) error {
+func (s *Settings) addSelector(kind Kind, label string, texts map[string]string, attrs hcl.Attributes) error {
 	if _, err := time.Parse(time.DateOnly, texts["expires"]); err != nil && texts["expires"] != "" {
 		return errors.New(`expires must be a date such as "2027-01-31"`)
 	}
@@ -128,10 +139,27 @@ func (s *Settings) addSelector(kind Kind, label string, texts map[string]string)
 	if texts["address"] != "" {
 		label += ":" + texts["address"]
 	}
-	selector, err := s.Add(kind, label)
-	if err != nil {
+	selector := &Selector{kind: kind, text: label, Unit: texts["unit"], Reason: texts["reason"], Expires: texts["expires"]}
+	if err := selector.readConditions(attrs); err != nil {
 		return err
 	}
-	selector.Unit, selector.Reason, selector.Expires = texts["unit"], texts["reason"], texts["expires"]
+	return s.add(selector)
+}
+
+func (s *Selector) readConditions(attrs hcl.Attributes) (err error) {
+	if attr := attrs[onlyAttributes]; attr != nil {
+		list, _ := exprOf(attr).Constant() // what is not constant is no list
+		s.only, err = parseAttributeList(list)
+		if err != nil {
+			return fmt.Errorf("%s on line %d: %w", onlyAttributes, attr.Range.Start.Line, err)
+		}
+	}
+	if attr := attrs[when]; attr != nil {
+		s.whenLine = attr.Range.Start.Line
+		s.when, err = eval.NewCondition(exprOf(attr).Syntax)
+		if err != nil {
+			return fmt.Errorf("%s on line %d: %w", when, s.whenLine, err)
+		}
+	}
 	return nil
 }

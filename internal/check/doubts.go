@@ -22,8 +22,8 @@ func (s *Selector) CanMatch() error {
 	if s.pattern == nil || s.pattern.Outline().Attribute == "" {
 		return nil
 	}
-	return fmt.Errorf("it can never match: %s is an attribute, and attributes are not addresses",
-		s.pattern.Outline().Attribute)
+	return fmt.Errorf("it can never match: %s is an attribute, and attributes are not addresses; "+
+		"to gate on a value, use when or only_attributes in a --config file", s.pattern.Outline().Attribute)
 }
 
 // Doubts returns a warning for each setting that does not do what it seems to.
@@ -56,9 +56,15 @@ func (s *Settings) Doubts(plans []*loaded.Plan) (warnings []*diag.Diagnostic) {
 			warn("unknown-module", "no plan has "+moduleAddress(outline.ModuleKey)+", so the pattern matches nothing",
 				known().nearestModule(outline.ModuleKey))
 		}
-		if outline.Type != "" && !known().types[outline.Type] && !hasSchema(plans[0], outline) {
+		if outline.Type == "" {
+			continue
+		}
+		if !known().types[outline.Type] && schemaOf(plans[0], outline) == nil {
 			warn("unknown-type", "no schema and no plan knows the type "+outline.Type+", so the pattern matches nothing",
 				"check its spelling")
+		}
+		for _, name := range selector.unknownAttributes(plans, outline) {
+			warn("unknown-attribute", "the schema of "+outline.Type+" has no "+name, "check its spelling")
 		}
 	}
 	return warnings
@@ -114,13 +120,30 @@ func (n names) nearestModule(key string) string {
 
 func moduleAddress(key string) string { return (&config.Module{Key: key}).Address() }
 
-// hasSchema asks any one plan, since a type that occurs in none can only be in the table or in --schema.
-func hasSchema(plan *loaded.Plan, outline pattern.Outline) bool {
+// unknownAttributes finds a mistyped name before the day that a change needs the gate, and also inside try.
+func (s *Selector) unknownAttributes(plans []*loaded.Plan, outline pattern.Outline) (names []string) {
+	paths := slices.Clone(s.only)
+	if s.when != nil {
+		paths = append(paths, s.when.Paths...)
+	}
+	for _, path := range paths {
+		mayHave := func(plan *loaded.Plan) bool { return hasPath(schemaOf(plan, outline).Type(), path) }
+		// An invocation matches by the resource that triggers it too, but has its own attributes.
+		if !slices.ContainsFunc(plans, mayHave) && !s.actions.Cover(pattern.Invoke) {
+			names = append(names, path.String())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// schemaOf may return nil. For a type that occurs in no plan any plan serves: only the table or --schema can know it.
+func schemaOf(plan *loaded.Plan, outline pattern.Outline) *schema.Block {
 	name, _, _ := strings.Cut(outline.Type, "_")
 	provider := planfile.Provider{Source: plan.Producer.ImpliedSource(name)}
 	ref := planfile.Address{Mode: outline.Mode, Type: outline.Type}.SchemaRef(provider)
 	if outline.Mode == pattern.ActionMode {
 		ref.Category = schema.Action
 	}
-	return plan.Schemas.Lookup(ref).Block != nil
+	return plan.Schemas.Lookup(ref).Block
 }

@@ -34,6 +34,10 @@ type Pass struct {
 	hits       []Hit // of the rule that is running
 	// shared maps each *Shared[T] to its T.
 	shared map[any]any
+
+	testers       map[*Selector]*eval.Tester
+	failures      []failedCondition
+	isMaskedInput func() bool
 	outcome
 }
 
@@ -67,6 +71,7 @@ func newPass(plan *loaded.Plan, settings *Settings) *Pass {
 		source: plan.Source(), shared: map[any]any{}, outcome: outcome{waived: map[*Selector]int{}},
 	}
 	p.downloaded = sync.OnceValue(p.findDownloadedFiles)
+	p.testers, p.isMaskedInput = map[*Selector]*eval.Tester{}, sync.OnceValue(p.withholdsSecrets)
 	if plan.Config != nil {
 		p.Differ.Evaluator = eval.New(plan.Plan, plan.Config)
 	}

@@ -1,11 +1,15 @@
 package check
 
 import (
+	"cmp"
+	"iter"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/planfile"
@@ -33,12 +37,23 @@ type Selector struct {
 	actions pattern.Actions
 	// pattern is nil for every address.
 	pattern *pattern.Address
+
+	// A deny or an allow may also depend on the values.
+	only     attributeList
+	when     *eval.Condition
+	whenLine int
 }
 
 func (s *Selector) String() string {
 	text := string(s.kind) + " " + s.text
 	if s.Unit != "" {
 		text += " in " + s.Unit
+	}
+	if s.only != nil {
+		text += " of " + s.only.String()
+	}
+	if s.when != nil { // its text could spell out a secret
+		text += " with the condition on line " + strconv.Itoa(s.whenLine)
 	}
 	return text
 }
@@ -75,14 +90,15 @@ func (s *selectors) add(selector *Selector) {
 	s.index.Add(selector.pattern)
 }
 
-// find returns the first that holds, among those that could match any of the addresses.
-func (s *selectors) find(holds func(*Selector) bool, addresses ...planfile.Address) *Selector {
-	for _, i := range s.index.Candidates(addresses...) {
-		if holds(s.all[i]) {
-			return s.all[i]
+// candidates gives, in order, those that could match any of the addresses.
+func (s *selectors) candidates(addresses ...planfile.Address) iter.Seq[*Selector] {
+	return func(yield func(*Selector) bool) {
+		for _, i := range s.index.Candidates(addresses...) {
+			if !yield(s.all[i]) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
 // Operation is one thing that a plan does, as gates see it.
@@ -93,25 +109,49 @@ type Operation struct {
 	// Addresses start with the object's own, which alone an allow can name.
 	// A deny can name any, so that a move cannot take a resource out of a gate.
 	Addresses []planfile.Address
+	// Change is what conditions read. For a provider's action, After holds its arguments.
+	planfile.Change
 }
 
-// Forbidding returns the deny that covers an operation, or nil if there is none or an allow exempts it.
-func (p *Pass) Forbidding(op Operation) *Selector {
-	deny := p.Settings.deny.find(func(deny *Selector) bool {
+// Denial is a deny that covers an operation.
+type Denial struct {
+	*Selector
+	// Remark says why the deny holds in doubt, or why an allow falls short. It may be empty.
+	Remark string
+}
+
+// Forbidding returns nil if no deny covers an operation, or if an allow exempts it.
+func (p *Pass) Forbidding(op Operation) *Denial {
+	denial := p.firstDenial(op)
+	if denial == nil {
+		return nil
+	}
+	for allow := range p.Settings.allow.candidates(op.Addresses[0]) {
+		if !allow.actions.Cover(op.Facet) || !p.excepts(allow, op.Addresses[0]) {
+			continue
+		}
+		v := p.judge(allow, op)
+		if v.holds {
+			p.waived[allow]++
+			return nil
+		}
+		denial.Remark = cmp.Or(denial.Remark, v.remark)
+	}
+	return denial
+}
+
+func (p *Pass) firstDenial(op Operation) *Denial {
+	for deny := range p.Settings.deny.candidates(op.Addresses...) {
 		matches := deny.pattern == nil || slices.ContainsFunc(op.Addresses, deny.pattern.Matches)
-		return matches && (op.IsUnknown || deny.actions.Cover(op.Facet)) && deny.coversUnit(p.Plan)
-	}, op.Addresses...)
-	if deny == nil {
-		return nil
+		covers := op.IsUnknown || deny.actions.Cover(op.Facet)
+		if !matches || !covers || !deny.coversUnit(p.Plan) {
+			continue
+		}
+		if v := p.judge(deny, op); v.holds {
+			return &Denial{deny, v.remark}
+		}
 	}
-	allow := p.Settings.allow.find(func(allow *Selector) bool {
-		return allow.actions.Cover(op.Facet) && p.excepts(allow, op.Addresses[0])
-	}, op.Addresses[0])
-	if allow != nil {
-		p.waived[allow]++
-		return nil
-	}
-	return deny
+	return nil
 }
 
 // ignoring returns the exception that covers a rule at an address, or nil.
@@ -119,9 +159,12 @@ func (p *Pass) ignoring(rule Rule, address planfile.Address) *Selector {
 	if rule.Mandatory != "" {
 		return nil
 	}
-	return p.Settings.ignore.find(func(ignore *Selector) bool {
-		return ignore.rule.Name == rule.Name && p.excepts(ignore, address)
-	}, address)
+	for ignore := range p.Settings.ignore.candidates(address) {
+		if ignore.rule.Name == rule.Name && p.excepts(ignore, address) {
+			return ignore
+		}
+	}
+	return nil
 }
 
 func (p *Pass) excepts(exception *Selector, address planfile.Address) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
+	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -59,25 +60,31 @@ func (s *Settings) rule(name string) (Rule, error) {
 // Add reads a Deny or an Allow, as ACTION[:PATTERN], or an Ignore, as RULE[:PATTERN].
 func (s *Settings) Add(kind Kind, text string) (*Selector, error) {
 	selector := &Selector{kind: kind, text: text}
-	head, address, hasAddress := strings.Cut(text, ":")
-	var err error
-	if kind == Ignore {
+	return selector, s.add(selector)
+}
+
+// add parses the selector's text, and puts it in force.
+func (s *Settings) add(selector *Selector) (err error) {
+	head, address, hasAddress := strings.Cut(selector.text, ":")
+	if selector.kind == Ignore {
 		selector.rule, err = s.rule(head)
 	} else {
 		selector.actions, err = pattern.ParseActions(head)
 	}
 	switch {
 	case err != nil:
-		return nil, err
+		return err
+	case selector.kind == Allow && selector.only != nil && !slices.Contains(selector.actions, verbs.Update.String()):
+		return errors.New("only_attributes can allow only an update; for other actions, use when")
 	case hasAddress:
 		parsed, err := pattern.ParseAddress(address)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		selector.pattern = &parsed
-	case kind == Allow:
-		return nil, errors.New("an allow needs an address, as in replace:aws_instance.web")
+	case selector.kind == Allow && !selector.readsValues():
+		return errors.New("an allow needs an address, as in replace:aws_instance.web")
 	}
-	map[Kind]*selectors{Deny: &s.deny, Allow: &s.allow, Ignore: &s.ignore}[kind].add(selector)
-	return selector, nil
+	map[Kind]*selectors{Deny: &s.deny, Allow: &s.allow, Ignore: &s.ignore}[selector.kind].add(selector)
+	return nil
 }

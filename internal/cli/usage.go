@@ -13,7 +13,7 @@ import (
 
 func (a *app) usageError(command *cobra.Command, cause error) error {
 	hints := append(input.ArgHints(a.Args), "usage: "+command.UseLine(), fmt.Sprintf("run %q for flags and examples", command.CommandPath()+" --help"))
-	return &diag.Diagnostic{Code: "usage", Summary: "wrong call", Cause: cause, Hints: hints}
+	return &diag.Diagnostic{Code: "usage", Summary: "usage error", Cause: cause, Hints: hints}
 }
 
 // takes checks the arguments against their names. A last name that ends in "..." can be repeated.

@@ -15,7 +15,9 @@ var deniedAction = check.Rule{
 	Guards:  true, ListsInstances: true,
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
-			op := check.Operation{IsUnknown: !change.Action.IsKnown(), Addresses: []planfile.Address{change.Address}}
+			op := check.Operation{
+				IsUnknown: !change.Action.IsKnown(), Addresses: []planfile.Address{change.Address}, Change: change.Change,
+			}
 			if change.MovedFrom != nil {
 				op.Addresses = append(op.Addresses, *change.MovedFrom)
 			}
@@ -28,10 +30,11 @@ var deniedAction = check.Rule{
 			call := &p.Invocations[i]
 			if call.DeferredReason == "" {
 				op := check.Operation{Facet: pattern.Invoke, Addresses: pattern.InvocationAddresses(call)}
+				op.After = call.Config
 				reportIfDenied(p, op, p.Mask.AddressText(call.Address))
 			}
 		}
-		return nil
+		return p.ConditionErr()
 	},
 	Advise: suggestAllows,
 }
@@ -43,6 +46,9 @@ func reportIfDenied(p *check.Pass, op check.Operation, subject string) {
 	}
 	h := p.About(op.Addresses[0], op.Facet.Name+" is forbidden by "+deny.String(), "")
 	h.Subject = subject
+	if deny.Remark != "" {
+		h.Message += "; " + deny.Remark
+	}
 	if op.Facet == pattern.Invoke {
 		h.Place = placeOf(h.Module, "action", h.Address.Type, h.Address.Name)
 	}
