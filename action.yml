@@ -10,10 +10,12 @@ inputs:
     required: true
   fail-on:
     description: Fail on a finding of this severity or a higher one (note, warning or error), or "never". The default is that of the config file, or else error.
+  fail-on-risk:
+    description: Risks that are errors, as rules joined by commas or one on each line, or "all".
   deny:
     description: Changes that are errors, as ACTION[:PATTERN], one on each line.
   config:
-    description: A file of check settings.
+    description: A file of gates, exceptions and settings. The report obeys it too.
   source-root:
     description: The root module's folder in the repository, so that annotations land on its files.
   expect:
@@ -36,6 +38,9 @@ outputs:
   has-changes:
     description: '"true" if applying would change anything, even only an output, and otherwise "false".'
     value: ${{ steps.report.outputs.has-changes }}
+  risks:
+    description: How many risks the report lists. It is empty if the counts are, or if the check could not finish.
+    value: ${{ steps.report.outputs.risks }}
   markdown:
     description: The path of a report that fits a pull-request comment.
     value: ${{ steps.report.outputs.markdown }}
@@ -64,6 +69,7 @@ runs:
         PLANINSPECT: ${{ steps.build.outputs.program }}
         INPUT_PLANS: ${{ inputs.plans }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FAIL_ON_RISK: ${{ inputs.fail-on-risk }}
         INPUT_DENY: ${{ inputs.deny }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_SOURCE_ROOT: ${{ inputs.source-root }}

@@ -3,10 +3,13 @@ package action_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,6 +35,11 @@ func read(t *testing.T, path string) string {
 	text, err := files.ReadFile(path)
 	require.NoError(t, err)
 	return string(text)
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	require.NoError(t, files.WriteFile(path, []byte(text), 0o700))
 }
 
 // runStep runs one step in the folder workspace.
@@ -69,6 +77,23 @@ func TestInputsReachTheShellOnlyThroughTheEnvironment(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 3, steps)
+}
+
+func TestEveryInputAndOutputIsPassedOnAndDocumented(t *testing.T) {
+	action, script, docs := read(t, "../action.yml"), read(t, "run.sh"), read(t, "../docs/ci.md")
+	inputs, outputs, _ := strings.Cut(action, "\noutputs:")
+	outputs, _, _ = strings.Cut(outputs, "\nruns:")
+	key := regexp.MustCompile(`(?m)^  ([a-z-]+):$`)
+	for _, input := range key.FindAllStringSubmatch(inputs, -1) {
+		variable := "INPUT_" + strings.ToUpper(strings.ReplaceAll(input[1], "-", "_"))
+		assert.Contains(t, action, variable+": ${{ inputs."+input[1]+" }}")
+		assert.Contains(t, script, "${"+variable+"-}")
+		assert.Contains(t, docs, "`"+input[1]+"`")
+	}
+	for _, output := range key.FindAllStringSubmatch(outputs, -1) {
+		assert.Contains(t, outputs, "${{ steps.report.outputs."+output[1]+" }}")
+		assert.Contains(t, docs, "`"+output[1]+"`")
+	}
 }
 
 func TestScript(t *testing.T) {
@@ -119,8 +144,44 @@ func TestScript(t *testing.T) {
 		denied := report("stack.plan", "INPUT_DENY=forget\ndestroy:aws_subnet.*")
 		assert.Equal(t, 3, denied.status)
 		assert.Equal(t, "6 6 4 true", denied.counts())
-		assert.Regexp(t, `(?s)## The check failed\n\n    .*denied-action`, denied.summary)
+		assert.Regexp(t, `\n## The check failed\n\n1 error, 1 warning and \d+ risks? in 1 plan. See the log`, denied.summary)
+		for _, text := range []string{denied.summary, read(t, denied.outputs["markdown"]), read(t, denied.outputs["html"])} {
+			assert.Contains(t, text, "replace is forbidden by deny")
+		}
 	})
+
+	t.Run("risks", func(t *testing.T) {
+		const loss = "destroys what it holds"
+		plain := report("stack.plan")
+		count, err := strconv.Atoi(plain.outputs["risks"])
+		require.NoError(t, err)
+		assert.Contains(t, plain.summary, fmt.Sprintf("### Risks (%d)", count))
+		assert.Contains(t, plain.summary, loss)
+		assert.Contains(t, plain.log, loss)
+		assert.Equal(t, "0", report("same.plan", "INPUT_FAIL_ON_RISK=all").outputs["risks"])
+
+		failed := report("stack.plan", "INPUT_FAIL_ON_RISK=runs-code\ndata-loss")
+		assert.Equal(t, 3, failed.status)
+		assert.Equal(t, plain.outputs["risks"], failed.outputs["risks"])
+		assert.Regexp(t, `(?m)^::error file=main.tf,line=49,col=1,title=data-loss::`, failed.log)
+
+		write(t, filepath.Join(workspace, "waive.hcl"), `ignore "data-loss" { reason = "It is a cache." }`)
+		waived := report("stack.plan", "INPUT_FAIL_ON_RISK=data-loss", "INPUT_CONFIG=waive.hcl")
+		assert.Zero(t, waived.status, waived.log)
+		assert.Equal(t, strconv.Itoa(count-1), waived.outputs["risks"])
+		assert.NotContains(t, waived.summary+waived.log+read(t, waived.outputs["html"]), loss)
+	})
+
+	t.Run("a condition that fails is in the comment", func(t *testing.T) {
+		write(t, filepath.Join(workspace, "typo.hcl"), `deny "update" { when = after.treshold > 1 }`)
+		got := report("stack.plan", "INPUT_CONFIG=typo.hcl", "INPUT_FAIL_ON=never")
+		assert.Equal(t, 1, got.status)
+		assert.Empty(t, got.outputs["risks"])
+		assert.Regexp(t, `Not checked.*did you mean .*after.threshold`, read(t, got.outputs["markdown"]))
+		assert.Contains(t, got.summary, "## The check failed")
+	})
+
+	t.Run("recipes", func(t *testing.T) { testRecipes(t, filepath.Dir(built.outputs["program"])) })
 
 	t.Run("a set that is not whole has no counts", func(t *testing.T) {
 		for want, got := range map[string]outcome{
@@ -131,7 +192,7 @@ func TestScript(t *testing.T) {
 		} {
 			assert.NotZero(t, got.status, want)
 			assert.Contains(t, got.summary, want)
-			assert.Empty(t, strings.TrimSpace(got.counts()), want)
+			assert.Empty(t, strings.TrimSpace(got.counts())+got.outputs["risks"], want)
 			assert.Contains(t, strings.ToLower(got.log), "error", want)
 		}
 	})
@@ -140,6 +201,8 @@ func TestScript(t *testing.T) {
 		for want, got := range map[string]outcome{
 			`"plans" is empty`:  report(" \n"),
 			`"fail-on" must be`: report("stack.plan", "INPUT_FAIL_ON=eror"),
+			"fail nothing":      report("stack.plan", "INPUT_FAIL_ON=never", "INPUT_FAIL_ON_RISK=all"),
+			"is not a risk":     report("stack.plan", "INPUT_FAIL_ON_RISK=exposed"),
 			"deny nothing":      report("stack.plan", "INPUT_FAIL_ON=never", "INPUT_DENY=destroy"),
 			"destory":           report("stack.plan", "INPUT_DENY=destory"), //nolint:misspell // the mistake under test
 		} {

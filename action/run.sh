@@ -4,7 +4,6 @@ set -euo pipefail
 
 # A job summary holds 1 MiB. A character takes up to 4 bytes, and the rest is left for a failed check.
 summary_characters=250000
-check_bytes=40000
 
 fail() {
   echo "::error title=planinspect::$1"
@@ -36,7 +35,7 @@ build() {
   set_output program "$program"
 }
 
-# add_lines appends each line of $2 that is not blank to args, trimmed and with $1 before it.
+# add_lines appends each line of $2 that holds more than spaces to args, trimmed and with $1 before it.
 add_lines() {
   local line
   while read -r line; do
@@ -44,8 +43,8 @@ add_lines() {
   done <<<"${2//$'\r'/}"
 }
 
-# inspect runs the program with its arguments on the plans.
-inspect() { MSYS2_ARG_CONV_EXCL='--deny=' "$PLANINSPECT" "$@" "${plans[@]}"; }
+# inspect runs the program with its arguments, the gates and the plans, so that every report agrees with the check.
+inspect() { MSYS2_ARG_CONV_EXCL='--deny=' "$PLANINSPECT" "$@" "${shared[@]}"; }
 
 # The first line of the Markdown has the totals of all plans, and no text from any.
 set_counts() {
@@ -58,17 +57,35 @@ set_counts() {
   done
 }
 
+# The last line of the check has its totals, and no text from any plan either.
+set_risks() {
+  local count=0
+  if [[ $1 =~ \ and\ ([0-9]+)\ risk ]]; then count=${BASH_REMATCH[1]}; fi
+  set_output risks "$count"
+}
+
+has_text() { [[ $1 =~ [^[:space:]] ]]; }
+
+check_inputs() {
+  has_text "${INPUT_PLANS-}" || fail 'The input "plans" is empty.'
+  [[ $1 =~ ^(note|warning|error|never)?$ ]] || fail 'The input "fail-on" must be note, warning, error or never.'
+  [[ $1 == never ]] || return 0
+  if has_text "${INPUT_DENY-}"; then fail 'With "fail-on: never", the input "deny" would deny nothing.'; fi
+  if has_text "${INPUT_FAIL_ON_RISK-}"; then fail 'With "fail-on: never", the input "fail-on-risk" would fail nothing.'; fi
+}
+
 report() {
-  local args=() plans fail_on=${INPUT_FAIL_ON-} folder shown=0 checked=0
-  [[ ${INPUT_PLANS-} =~ [^[:space:]] ]] || fail 'The input "plans" is empty.'
-  [[ $fail_on =~ ^(note|warning|error|never)?$ ]] || fail 'The input "fail-on" must be note, warning, error or never.'
-  if [[ $fail_on == never && ${INPUT_DENY-} =~ [^[:space:]] ]]; then fail 'With "fail-on: never", the input "deny" would deny nothing.'; fi
+  local args=() shared fail_on=${INPUT_FAIL_ON-} folder totals shown=0 checked=0
+  check_inputs "$fail_on"
+  add_lines --deny= "${INPUT_DENY-}"
+  add_lines --fail-on-risk= "${INPUT_FAIL_ON_RISK-}"
+  add_lines --config= "${INPUT_CONFIG-}"
   add_lines --expect= "${INPUT_EXPECT-}"
   add_lines --max-age= "${INPUT_MAX_AGE-}"
   add_lines --schema= "${INPUT_SCHEMA-}"
   args+=(--)
   add_lines '' "$INPUT_PLANS"
-  plans=("${args[@]}")
+  shared=("${args[@]}")
   folder=$(new_folder)
 
   # Every run meets the same problems with the plans, so only the check, which comes last, prints them.
@@ -81,29 +98,24 @@ report() {
   else
     echo '## No report: see the log of this step.' >>"$GITHUB_STEP_SUMMARY"
   fi
+
+  args=(check --format=github)
+  add_lines --source-root= "${INPUT_SOURCE_ROOT-}"
+  add_lines --fail-on= "${fail_on/never/error}"
+  inspect "${args[@]}" >"$folder/annotations" || checked=$?
+  cat "$folder/annotations"
+  totals=$(tail -n 1 "$folder/annotations")
+
   if ((shown == 0 || shown == 2)); then
     set_counts "$folder/comment.md"
     set_output has-changes "$( ((shown == 2)) && echo true || echo false)"
+    if ((checked == 0 || checked == 3)); then set_risks "$totals"; fi
   fi
-
-  args=(check)
-  add_lines --deny= "${INPUT_DENY-}"
-  add_lines --config= "${INPUT_CONFIG-}"
-  add_lines --source-root= "${INPUT_SOURCE_ROOT-}"
-  add_lines --fail-on= "${fail_on/never/error}"
-  inspect "${args[@]}" --format=github || checked=$?
   if [[ $fail_on == never ]] && ((checked == 3)); then checked=0; fi
-  if ((checked == 3)); then
-    # The report knows nothing of deny and config. Indented lines are code, whatever they hold.
-    inspect "${args[@]}" --color=never >"$folder/check.txt" 2>/dev/null || true
-    sed 's/^/    /' "$folder/check.txt" >"$folder/check.md"
-    { printf '\n## The check failed\n\n' && head -c "$check_bytes" "$folder/check.md" && echo; } >>"$GITHUB_STEP_SUMMARY"
-    if (($(wc -c <"$folder/check.md") > check_bytes)); then
-      printf '\nThe log has the rest.\n' >>"$GITHUB_STEP_SUMMARY"
-      echo '::group::All findings' && cat "$folder/check.txt" && echo '::endgroup::'
-    fi
+  if ((checked != 0)); then
+    printf '\n## The check failed\n\n%s\n' "${totals:+$totals }See the log of this step." >>"$GITHUB_STEP_SUMMARY"
+    exit "$checked"
   fi
-  if ((checked != 0)); then exit "$checked"; fi
   if ((shown != 0 && shown != 2)); then
     awk '!seen[$0]++' "$folder/log" >&2
     fail 'The report failed, or a plan is not whole.'

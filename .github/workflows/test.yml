@@ -86,7 +86,8 @@ jobs:
         shell: bash
         env:
           TOTALS: ${{ steps.review.outputs.add }} ${{ steps.review.outputs.change }} ${{ steps.review.outputs.destroy }}
-        run: diff <(echo '6 6 4') <(echo "$TOTALS")
+          RISKS: ${{ steps.review.outputs.risks }}
+        run: diff <(echo '6 6 4') <(echo "$TOTALS") && test "$RISKS" -gt 0
 
   lint-go:
     strategy:
