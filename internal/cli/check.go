@@ -53,7 +53,8 @@ func (a *app) check(command *cobra.Command, args []string, f *gateFlags) error {
 	if err := f.fit(plans); err != nil {
 		return a.usageError(command, err)
 	}
-	f.Locate = locate.Finder{Fs: a.Fs, Root: f.sourceRoot, Args: args, Workspace: a.Getenv("GITHUB_WORKSPACE")}.File
+	workspace := cmp.Or(a.Getenv("GITHUB_WORKSPACE"), a.Getenv("CI_PROJECT_DIR"))
+	f.Locate = locate.Finder{Fs: a.Fs, Root: f.sourceRoot, Args: args, Workspace: workspace}.File
 	result, err := check.Run(plans, &f.Settings)
 	if err != nil {
 		return err

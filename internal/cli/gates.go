@@ -39,7 +39,7 @@ func (a *app) addGateFlags(command *cobra.Command, f *gateFlags) {
 			return selector.CanMatch() // an exception that cannot match lets nothing through, so a warning serves
 		})
 	}
-	flags.Var(onePath{&f.configFile}, "config", "read settings, severities and exceptions from the HCL `FILE`")
+	flags.Var(onePath{&f.configFile}, "config", "read gates, conditions, exceptions and settings from the HCL `FILE`")
 	flags.Var(onePath{&f.stateFile}, "state", "compare the plan with the state in `FILE`, from \"state pull\"")
 	flags.Var(onePath{&f.lockFile}, "lock", "compare the plan with the .terraform.lock.hcl in `FILE`")
 	flags.Func("fail-on-risk", "make errors of the risks in `LIST`: rules joined by commas, or all", f.FailOnRisks)
@@ -84,7 +84,8 @@ func (a *app) settleGateFlags(command *cobra.Command, f *gateFlags) error {
 		}
 		for _, name := range slices.Sorted(maps.Keys(file.Flags)) {
 			flag := command.Flag(strings.ReplaceAll(name, "_", "-"))
-			if flag == nil || flag.Changed { // show has no use for some
+			// show has no use for some. A list of risks adds to the flag's, as the other gates do.
+			if flag == nil || flag.Changed && flag.Name != "fail-on-risk" {
 				continue
 			}
 			if err := flag.Value.Set(file.Flags[name]); err != nil {

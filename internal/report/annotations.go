@@ -57,14 +57,27 @@ func writeAnnotations(w io.Writer, r *check.Result, _ Options) error {
 
 var propertyEscaper = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 
-// annotationsOf keeps the findings' order of urgency. A gate that could not run comes before them all.
+// worstFirst keeps ordinary warnings from crowding out a critical risk, which has the same level.
+func worstFirst(all []check.Finding) []check.Finding {
+	var worst, rest []check.Finding
+	for _, f := range all {
+		if f.Hazard != "" || f.IsRisk && f.Rank == check.Critical {
+			worst = append(worst, f)
+		} else {
+			rest = append(rest, f)
+		}
+	}
+	return append(worst, rest...)
+}
+
+// annotationsOf puts a gate that could not run before all findings.
 func annotationsOf(r *check.Result) (all []annotation) {
 	for _, skip := range r.Skipped {
 		if skip.Severity == check.Error {
 			all = append(all, skipAnnotation(skip))
 		}
 	}
-	for _, f := range withRisks(r) {
+	for _, f := range worstFirst(withRisks(r)) {
 		properties := "title=" + f.Rule
 		if f.File != "" {
 			file := propertyEscaper.Replace(diag.EscapeInline(f.Location.Path))

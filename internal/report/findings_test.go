@@ -65,3 +65,39 @@ func TestSARIFNamesEveryInstanceAndDoublesBraces(t *testing.T) {
 	assert.Equal(t, []sarifName{{"a[0]"}, {"a[1]"}}, results[0].Locations[0].Logical)
 	assert.NotEqual(t, results[0].Fingerprints, results[1].Fingerprints)
 }
+
+func TestACriticalRiskIsAnnotatedBeforeOrdinaryWarnings(t *testing.T) {
+	result := &check.Result{Plans: 1, Risks: []check.Finding{
+		{Rule: "exposure", IsRisk: true, Rank: check.Critical, Message: "open"},
+		{Rule: "access-gained", IsRisk: true, Rank: check.Routine, Message: "reads"},
+	}, Findings: []check.Finding{{Rule: "r", Severity: check.Warning, Message: "w"}}}
+	assert.Equal(t, "::warning title=exposure::open\n::warning title=r::w\n::notice title=access-gained::reads\n"+
+		"1 warning and 2 risks in 1 plan.\n", findingsAs(t, "github", result))
+}
+
+func TestSARIFHasWhatCodeScanningReads(t *testing.T) {
+	risk := check.Finding{
+		Rule: "exposure", IsRisk: true, Rank: check.Serious, Message: "a.b: [open](x)", Instances: []string{"a.b"}, Fingerprint: "f",
+		Location: check.Location{Path: "infra/main.tf", Line: 3, Column: 1, EndLine: 4, EndColumn: 9},
+	}
+	result := &check.Result{
+		Plans: 1, Risks: []check.Finding{risk}, Waived: []check.Waiver{{Exception: "ignore outage", Count: 2}},
+		Rules:   []check.Rule{{Name: "exposure", Summary: "It opens", Help: "Close it."}},
+		Skipped: []check.Skipped{{Rule: "stale-plan", Plan: "x.plan", Reason: "why", Severity: check.Error}},
+	}
+	assert.JSONEq(t, `{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [{
+		"tool": {"driver": {"name": "planinspect", "rules": [{
+			"id": "exposure", "shortDescription": {"text": "It opens"}, "fullDescription": {"text": "It opens. Close it."},
+			"help": {"text": "Close it."}, "defaultConfiguration": {"level": "note"}}]}},
+		"invocations": [{"executionSuccessful": false, "toolExecutionNotifications": [
+			{"level": "error", "message": {"text": "x.plan: the rule stale-plan could not run: why"}}]}],
+		"results": [{
+			"ruleId": "exposure", "ruleIndex": 0, "level": "warning", "message": {"text": "a.b: [open] (x)"},
+			"locations": [{
+				"physicalLocation": {
+					"artifactLocation": {"uri": "infra/main.tf"},
+					"region": {"startLine": 3, "startColumn": 1, "endLine": 4, "endColumn": 9}},
+				"logicalLocations": [{"fullyQualifiedName": "a.b"}]}],
+			"partialFingerprints": {"planinspect/v1": "f:1"}}],
+		"properties": {"waived": [{"exception": "ignore outage", "count": 2}]}}]}`, findingsAs(t, "sarif", result))
+}

@@ -23,13 +23,19 @@ type qualityIssue struct {
 
 var qualitySeverities = map[check.Severity]string{check.Error: "critical", check.Warning: "major", check.Note: "minor"}
 
-// writeCodeQuality also lists the rules that could not run, since the format has no other place for them.
+// writeCodeQuality also lists what could not be checked, since the format has no other place for it.
 func writeCodeQuality(w io.Writer, result *check.Result, _ Options) error {
 	all := withRisks(result)
 	for _, skip := range result.Skipped {
 		all = append(all, check.Finding{
 			Rule: skip.Rule, Severity: skip.Severity, Message: skip.String(), Plan: skip.Plan,
 			Location: check.Location{Path: skip.Plan}, Fingerprint: skip.Rule + "@" + skip.Plan,
+		})
+	}
+	if result.Problems > 0 { // or GitLab would show the issues of the missing plans as fixed
+		all = append(all, check.Finding{
+			Rule: "planinspect", Severity: check.Error, Message: findingTotals(result), Plan: "all plans",
+			Location: check.Location{Path: "."}, Fingerprint: "incomplete",
 		})
 	}
 	issues := make([]qualityIssue, len(all))
