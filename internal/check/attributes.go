@@ -46,14 +46,11 @@ func (l attributeList) String() string {
 	return strings.Join(names, ", ")
 }
 
-// below returns the paths that go on from a step, and whether one ends there.
-func (l attributeList) below(step value.Step) (rest attributeList, isListed bool) {
-	if step.Kind == value.Index {
-		return l, false
-	}
+// below returns the paths that go on from a name, and whether one ends there.
+func (l attributeList) below(name string) (rest attributeList, isListed bool) {
 	for _, path := range l {
 		switch {
-		case path[0].Name != step.Name:
+		case path[0].Name != name:
 		case len(path) == 1:
 			return nil, true
 		default:
@@ -84,35 +81,26 @@ func (l attributeList) coverAll(action planfile.Action, before, after value.Valu
 	return verdict{holds: true}
 }
 
-func mayDiffer(old, now value.Value) bool {
-	return !old.IsKnown() || !now.IsKnown() || !old.Matches(now, value.MissingAsNull)
-}
+func mayDiffer(old, now value.Value) bool { return !now.IsKnown() || !old.Equal(now) }
 
-// without returns a value with null in place of what is listed.
+// without returns a value less what is listed. A mapping that holds nothing else is as good as unset.
 func (l attributeList) without(v value.Value) value.Value {
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
-		rest, isListed := l.below(step)
-		switch {
-		case isListed:
-			return value.Value{}
-		case rest == nil:
-			return member
-		case member.Kind() == value.Map: // it is as good as unset if it holds nothing else
-			return rest.withoutKeys(member)
+	switch {
+	case len(l) == 0:
+		return v
+	case !v.Kind().IsMapping():
+		return v.Rewrite(func(_ value.Step, element value.Value) value.Value { return l.without(element) })
+	}
+	var kept []value.Member
+	for _, member := range v.Members() {
+		if rest, isListed := l.below(member.Name); !isListed {
+			kept = append(kept, value.Member{Name: member.Name, Value: rest.without(member.Value)})
 		}
-		return rest.without(member)
-	})
-}
-
-func (l attributeList) withoutKeys(entries value.Value) value.Value {
-	kept := slices.DeleteFunc(slices.Clone(l.without(entries).Members()), func(entry value.Member) bool {
-		_, isListed := l.below(value.Step{Name: entry.Name})
-		return isListed
-	})
-	if len(kept) == 0 {
+	}
+	if kept == nil {
 		return value.Value{}
 	}
-	return value.NewMapping(value.Map, kept...)
+	return value.NewMapping(v.Kind(), kept...)
 }
 
 // anyChanges reports whether anything that is listed changes, or may.
