@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/check/risks/catalog"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -13,6 +14,7 @@ var dataLoss = check.Rule{
 	Summary: "Something that holds data is destroyed, or loses its deletion protection",
 	Help:    "The data cannot be planned back. Back it up first, or keep the object with a moved or removed block.",
 	IsRisk:  true, Guards: true, Hazard: "data loss", ListsInstances: true,
+	Judges: func(resourceType string) bool { return catalog.Holder(resourceType) != "" },
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
 			mayLose := change.Action == planfile.Update || change.Action.Includes(planfile.Delete)
@@ -26,12 +28,20 @@ var dataLoss = check.Rule{
 					p.Report(p.About(change.Address, "the change of "+name+" takes the deletion protection off this "+holder,
 						"keep the protection, unless a later change is meant to destroy it"))
 				}
-			case !outlivesDelete(change.Before.Get()):
+			case !catalog.OutlivesDelete(change.Before.Get()):
 				p.Report(destruction(p, change, holder))
 			}
 		}
 		return nil
 	},
+}
+
+// dataHolder returns what the object of a change is, if it holds data.
+func dataHolder(change *planfile.ResourceChange) string {
+	if change.Address.Type == catalog.AnyAzureType {
+		return catalog.AzureHolder(change.Before.Get().Get("type").Reveal())
+	}
+	return catalog.Holder(change.Address.Type)
 }
 
 func destruction(p *check.Pass, change *planfile.ResourceChange, holder string) check.Hit {
@@ -62,11 +72,6 @@ func destruction(p *check.Pass, change *planfile.ResourceChange, holder string) 
 	return h
 }
 
-// outlivesDelete reports whether the provider is told to leave the object alone.
-func outlivesDelete(before value.Value) bool {
-	return before.Get("skip_destroy").Reveal() == "true" || before.Get("deletion_policy").Reveal() == "ABANDON"
-}
-
 // lostProtection returns the name of a safeguard that an update turns off, or "".
 func lostProtection(before, after value.Value) (name string) {
 	before.Walk(func(path value.Path, old value.Value) bool {
@@ -74,22 +79,15 @@ func lostProtection(before, after value.Value) (name string) {
 			return name == ""
 		}
 		now, _ := after.At(path)
-		switch last := path[len(path)-1].Name; last {
-		case "deletion_protection", "deletion_protection_enabled", "enable_deletion_protection", "delete_protection", "termination_protection",
-			"termination_protection_enabled", "purge_protection_enabled", "enable_drop_protection", "delete_protection_state", "deletion_policy":
-			if protects(old) && !protects(now) {
-				name = last
-			}
-		case "force_destroy", "force_delete", "delete_contents_on_destroy":
-			if old.Reveal() != "true" && now.Reveal() == "true" {
-				name = last
-			}
+		last := path[len(path)-1].Name
+		isLifted := slices.Contains(catalog.Protections, last) && protects(old) && !protects(now)
+		isForced := slices.Contains(catalog.Overrides, last) && old.Reveal() != "true" && now.Reveal() == "true"
+		if isLifted || isForced {
+			name = last
 		}
 		return path[0].Name == "settings"
 	})
 	return name
 }
 
-func protects(setting value.Value) bool {
-	return slices.Contains([]string{"true", "PROTECTED", "PREVENT", "DELETE_PROTECTION_ENABLED"}, setting.Reveal())
-}
+func protects(setting value.Value) bool { return slices.Contains(catalog.Protecting, setting.Reveal()) }

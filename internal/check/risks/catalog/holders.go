@@ -1,10 +1,8 @@
-package rules
+package catalog
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/planinspect/planinspect/planfile"
 )
 
 // holderKind lists the types of one kind of thing that holds data.
@@ -129,23 +127,26 @@ var holderKinds = []holderKind{
 	},
 }
 
-// anyAzureType is the resource that stands for any kind, which its attribute "type" names.
-const anyAzureType = "azapi_resource"
+// AnyAzureType is the resource that stands for any kind, which its attribute "type" names.
+const AnyAzureType = "azapi_resource"
 
-// dataHolder returns what the object of a change is, if it holds data.
-func dataHolder(change *planfile.ResourceChange) string {
-	resourceType := change.Address.Type
-	isKind := func(kind holderKind) bool {
-		return slices.Contains(kind.types, resourceType) ||
-			slices.ContainsFunc(kind.endings, func(ending string) bool { return strings.HasSuffix(resourceType, ending) })
-	}
-	if resourceType == anyAzureType {
-		name, _, _ := strings.Cut(change.Before.Get().Get("type").Reveal(), "@")
-		isKind = func(kind holderKind) bool {
-			return slices.ContainsFunc(kind.azure, func(own string) bool { return strings.EqualFold(name, "Microsoft."+own) })
-		}
-	}
-	if i := slices.IndexFunc(holderKinds, isKind); i >= 0 {
+// Holder returns what an object of a type is, or "" if it holds no data.
+func Holder(resourceType string) string {
+	return holderThat(func(kind holderKind) bool {
+		endsIt := func(ending string) bool { return strings.HasSuffix(resourceType, ending) }
+		return slices.Contains(kind.types, resourceType) || slices.ContainsFunc(kind.endings, endsIt)
+	})
+}
+
+// AzureHolder is Holder for the attribute "type" of an AnyAzureType.
+func AzureHolder(versionedName string) string {
+	name, _, _ := strings.Cut(versionedName, "@")
+	isNamed := func(own string) bool { return strings.EqualFold(name, "Microsoft."+own) }
+	return holderThat(func(kind holderKind) bool { return slices.ContainsFunc(kind.azure, isNamed) })
+}
+
+func holderThat(fits func(holderKind) bool) string {
+	if i := slices.IndexFunc(holderKinds, fits); i >= 0 {
 		return holderKinds[i].noun
 	}
 	return ""
