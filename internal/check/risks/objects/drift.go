@@ -48,7 +48,7 @@ func (p *plan) undoneDrift(change *planfile.ResourceChange, paths []value.Path) 
 	}
 	risk.Message = "undoes a change made outside " + string(p.Producer)
 	if len(paths) == 1 && len(facts) == 1 {
-		risk.Message += " (" + facts[0] + ")"
+		risk.Message += ": " + facts[0]
 		return risk
 	}
 	risk.Message += " to " + check.Some(names)

@@ -79,7 +79,7 @@ func (p *plan) judgeExpiries(change *planfile.ResourceChange, k *kind) {
 		if facts := tighterLimits(earlier, planned); facts != nil {
 			p.Raise(change, judge.Risk{
 				Kind: judge.WeakerSafeguard, Rank: check.Serious, Attribute: topOf(expiry.Rules),
-				Message: "a rule will delete existing data (" + facts[0] + ")", Details: facts[1:],
+				Message: "a rule will delete existing data: " + facts[0], Details: facts[1:],
 			})
 		}
 	}
@@ -108,11 +108,11 @@ func tighterLimits(earlier, planned []limit) (facts []string) {
 
 func (l limit) fact(was limit) string {
 	fact := l.path + " is " + l.shown.String()
+	if was.amount != noLimit {
+		fact = l.path + " goes from " + was.shown.String() + " to " + l.shown.String()
+	}
 	if l.prefix != "" {
 		fact += " for " + strconv.Quote(check.Shortened(l.prefix))
-	}
-	if was.amount != noLimit {
-		fact += ", was " + was.shown.String()
 	}
 	return fact
 }

@@ -44,39 +44,39 @@ func replacing(c *change, action planfile.Action) *change {
 func TestSettingsRaiseARiskInOneDirectionOnly(t *testing.T) {
 	for _, test := range []struct{ resourceType, path, old, now, want string }{
 		{"aws_redshift_cluster", "publicly_accessible", "false", "true",
-			"exposure: will be reachable from the internet (publicly_accessible is true, was false)"},
+			"exposure: will be reachable from the internet: publicly_accessible goes from false to true"},
 		{"azurerm_key_vault", "network_acls", `[{"default_action":"Deny"}]`, "[]",
-			`exposure: will be reachable from the internet (network_acls.default_action is not set, was "Deny")`},
+			`exposure: will be reachable from the internet: network_acls.default_action goes from "Deny" to none`},
 		{"google_compute_instance", "network_interface.access_config", "[]", `[{"nat_ip":""}]`,
-			"exposure: will give out a public address (network_interface.access_config is added)"},
+			"exposure: will give out a public address: network_interface.access_config is added"},
 		{"aws_rds_cluster", "backup_retention_period", "35", "7",
-			"weaker-safeguard: backups are reduced (backup_retention_period is 7, was 35)"},
+			"weaker-safeguard: backups are reduced: backup_retention_period goes from 35 to 7"},
 		{"aws_cloudwatch_log_group", "retention_in_days", "0", "30",
-			"weaker-safeguard: data is kept for less time (retention_in_days is 30, was 0)"},
+			"weaker-safeguard: data is kept for less time: retention_in_days goes from 0 to 30"},
 		{"google_pubsub_topic", "message_retention_duration", `"604800s"`, "null",
-			`weaker-safeguard: data is kept for less time (message_retention_duration is not set, was "604800s")`},
+			`weaker-safeguard: data is kept for less time: message_retention_duration goes from "604800s" to none`},
 		{"azurerm_mssql_database", "long_term_retention_policy.weekly_retention", `"P1Y"`, `"P12W"`,
-			`weaker-safeguard: backups are reduced (long_term_retention_policy.weekly_retention is "P12W", was "P1Y")`},
+			`weaker-safeguard: backups are reduced: long_term_retention_policy.weekly_retention goes from "P1Y" to "P12W"`},
 		{"google_kms_crypto_key", "rotation_period", `"7776000s"`, `""`,
-			`weaker-safeguard: rotation is reduced (rotation_period is not set, was "7776000s")`},
+			`weaker-safeguard: rotation is reduced: rotation_period goes from "7776000s" to none`},
 		{"azurerm_mysql_flexible_server", "high_availability", `[{"mode":"SameZone"}]`, "[]",
-			`weaker-safeguard: redundancy is reduced (high_availability.mode is not set, was "SameZone")`},
+			`weaker-safeguard: redundancy is reduced: high_availability.mode goes from "SameZone" to none`},
 		{"azurerm_storage_account", "account_replication_type", `"GZRS"`, `"LRS"`,
-			`weaker-safeguard: redundancy is reduced (account_replication_type is "LRS", was "GZRS")`},
+			`weaker-safeguard: redundancy is reduced: account_replication_type goes from "GZRS" to "LRS"`},
 		{"azurerm_storage_account", "min_tls_version", `"TLS1_2"`, `"TLS1_0"`,
-			`weaker-safeguard: encryption in transit is reduced (min_tls_version is "TLS1_0", was "TLS1_2")`},
+			`weaker-safeguard: encryption in transit is reduced: min_tls_version goes from "TLS1_2" to "TLS1_0"`},
 		{"aws_eks_cluster", "enabled_cluster_log_types", `["api","audit"]`, `["api"]`,
-			`weaker-safeguard: audit logging is reduced (enabled_cluster_log_types loses "audit")`},
+			`weaker-safeguard: audit logging is reduced: enabled_cluster_log_types loses "audit"`},
 		{"google_compute_subnetwork", "log_config", `[{"flow_sampling":1}]`, "[]",
-			"weaker-safeguard: logging is reduced (log_config is removed)"},
+			"weaker-safeguard: logging is reduced: log_config is removed"},
 		{"aws_alb", "enable_deletion_protection", "true", "false",
-			"weaker-safeguard: deletion protection is turned off (enable_deletion_protection is false, was true)"},
+			"weaker-safeguard: deletion protection is turned off: enable_deletion_protection goes from true to false"},
 		{"aws_elasticache_replication_group", "num_cache_clusters", "3", "1",
-			"weaker-safeguard: redundancy is reduced (num_cache_clusters is 1, was 3)"},
-		{"aws_ecs_service", "desired_count", "2", "0", "outage: will be scaled to zero (desired_count is 0, was 2)"},
+			"weaker-safeguard: redundancy is reduced: num_cache_clusters goes from 3 to 1"},
+		{"aws_ecs_service", "desired_count", "2", "0", "outage: will be scaled to zero: desired_count goes from 2 to 0"},
 		{"kubernetes_cron_job_v1", "spec.suspend", "false", "true",
-			"outage: will be stopped (spec.suspend is true, was false)"},
-		{"google_dns_record_set", "rrdatas", `["a","b"]`, `["a"]`, `outage: traffic will go elsewhere (rrdatas loses "b")`},
+			"outage: will be stopped: spec.suspend goes from false to true"},
+		{"google_dns_record_set", "rrdatas", `["a","b"]`, `["a"]`, `outage: traffic will go elsewhere: rrdatas loses "b"`},
 	} {
 		old, now := holding(test.path, test.old), holding(test.path, test.now)
 		assert.Equal(t, test.want, withoutAddress(t, "", plantest.Change(t, test.resourceType+".a", old, now)))
@@ -102,24 +102,24 @@ func TestUpdates(t *testing.T) {
 		"one effect": {
 			"aws_s3_bucket_public_access_block", `{"block_public_policy":true,"block_public_acls":true}`,
 			`{"block_public_policy":false,"block_public_acls":false}`,
-			"exposure: will no longer block public access (block_public_policy is false, was true); " +
-				"block_public_acls is false, was true",
+			"exposure: will no longer block public access: block_public_policy goes from true to false; " +
+				"block_public_acls goes from true to false",
 		},
 		"at once": {
 			"aws_db_instance", `{"port":1}`, `{"port":2,"apply_immediately":true}`,
-			"outage: will be restarted (port is 2, was 1)",
+			"outage: will be restarted: port goes from 1 to 2",
 		},
 		"later": {
 			"aws_db_instance", `{"port":1}`, `{"port":2,"apply_immediately":false}`,
-			"outage: will be restarted in its next maintenance window (port is 2, was 1)",
+			"outage: will be restarted in its next maintenance window: port goes from 1 to 2",
 		},
 		"a script": {
-			"aws_instance", `{"user_data":"a\nb"}`, `{"user_data":"a\nc"}`, "outage: will be restarted (user_data changes)",
+			"aws_instance", `{"user_data":"a\nb"}`, `{"user_data":"a\nc"}`, "outage: will be restarted: user_data changes",
 		},
 		"an internal balancer": {"kubernetes_service", `{}`, `{` + internal + `,` + balancer + `}`, ""},
 		"no longer internal": {
 			"kubernetes_service", `{` + internal + `,` + balancer + `}`, `{` + balancer + `}`,
-			`exposure: will be reachable from the internet (spec.type is "LoadBalancer", and what kept it private goes)`,
+			`exposure: will be reachable from the internet: spec.type is "LoadBalancer", and what kept it private goes`,
 		},
 	} {
 		assert.Equal(t, test.want, withoutAddress(t, "", plantest.Change(t, test.resourceType+".a", test.old, test.now)), name)
@@ -131,17 +131,17 @@ func TestWhatCannotBeRead(t *testing.T) {
 		resource "aws_db_instance" "a" { publicly_accessible = x_y.z.id }
 		resource "aws_route" "a" { nat_gateway_id = x_y.z.id }`
 	public := plantest.Change(t, "aws_db_instance.a", `{"publicly_accessible":false}`, `{"publicly_accessible":"?"}`)
-	assert.Equal(t, "not-judged: a setting that matters changes, and cannot be read "+
-		"(publicly_accessible is (known after apply), was false)", withoutAddress(t, source, public))
+	assert.Equal(t, "not-judged: a setting that matters changes, and cannot be read: "+
+		"publicly_accessible goes from false to (known after apply)", withoutAddress(t, source, public))
 	assert.Empty(t, judged(t, `resource "aws_db_instance" "a" {}`, public), "the provider computes it")
 
 	route := plantest.Change(t, "aws_route.a", `{"nat_gateway_id":"nat-1"}`, `{"nat_gateway_id":"?"}`)
-	assert.Equal(t, `outage: traffic will go elsewhere (nat_gateway_id is (known after apply), was "nat-1")`,
+	assert.Equal(t, `outage: traffic will go elsewhere: nat_gateway_id goes from "nat-1" to (known after apply)`,
 		withoutAddress(t, source, route))
 
 	const period = "backup_retention_period"
 	hidden := plantest.Change(t, "aws_db_instance.a", holding(period, "35"), holding(period, "7"), period)
-	assert.Equal(t, "not-judged: a setting that matters changes, and cannot be read (backup_retention_period changes)",
+	assert.Equal(t, "not-judged: a setting that matters changes, and cannot be read: backup_retention_period changes",
 		withoutAddress(t, source, hidden))
 }
 
@@ -149,13 +149,13 @@ func TestNewObjects(t *testing.T) {
 	created := func(source, resourceType, object string) string {
 		return withoutAddress(t, source, plantest.Change(t, resourceType+".a", "null", object))
 	}
-	assert.Equal(t, `exposure: will be open to anyone, without signing in (authorization_type is "NONE")`,
+	assert.Equal(t, `exposure: will be open to anyone, without signing in: authorization_type is "NONE"`,
 		created("", "aws_lambda_function_url", `{"authorization_type":"NONE"}`))
 	assert.Empty(t, created("", "aws_db_instance", `{"publicly_accessible":false,"skip_final_snapshot":true}`))
 
 	const open = `{"public_network_access_enabled":true}`
 	assert.Empty(t, created(`resource "azurerm_key_vault" "a" {}`, "azurerm_key_vault", open), "the default")
-	assert.Equal(t, "exposure: will be reachable from the internet (public_network_access_enabled is true)",
+	assert.Equal(t, "exposure: will be reachable from the internet: public_network_access_enabled is true",
 		created(`resource "azurerm_key_vault" "a" { public_network_access_enabled = true }`, "azurerm_key_vault", open))
 }
 
@@ -230,11 +230,11 @@ func TestExpiries(t *testing.T) {
 	rule := func(prefix string, days int) string {
 		return fmt.Sprintf(`{"bucket":"b","rule":[{"filter":[{"prefix":%q}],"expiration":[{"days":%d}]}]}`, prefix, days)
 	}
-	const raised = "weaker-safeguard: a rule will delete existing data "
+	const raised = "weaker-safeguard: a rule will delete existing data: "
 	for name, test := range map[string]struct{ old, now, want string }{
-		"new":          {"null", rule("", 30), raised + "(expiration.days is 30)"},
-		"shorter":      {rule("", 90), rule("logs/", 30), raised + `(expiration.days is 30 for "logs/", was 90)`},
-		"wider":        {rule("logs/", 30), rule("", 30), raised + "(expiration.days is 30)"},
+		"new":          {"null", rule("", 30), raised + "expiration.days is 30"},
+		"shorter":      {rule("", 90), rule("logs/", 30), raised + `expiration.days goes from 90 to 30 for "logs/"`},
+		"wider":        {rule("logs/", 30), rule("", 30), raised + "expiration.days is 30"},
 		"longer":       {rule("", 30), rule("", 90), ""},
 		"narrower":     {rule("logs/", 30), rule("logs/old/", 30), ""},
 		"a new bucket": {"null", strings.Replace(rule("", 30), `"b"`, `"?"`, 1), ""},
@@ -250,7 +250,7 @@ func TestExpiries(t *testing.T) {
 		document := fmt.Sprintf(`{"rules":[{"selection":{"tagStatus":"any","countNumber":%d}}]}`, count)
 		return fmt.Sprintf(`{"repository":"r","policy":%q}`, document)
 	}
-	assert.Equal(t, raised+"(selection.countNumber is 5, was 50)",
+	assert.Equal(t, raised+"selection.countNumber goes from 50 to 5",
 		withoutAddress(t, "", plantest.Change(t, "aws_ecr_lifecycle_policy.a", policy(50), policy(5))))
 }
 
@@ -269,7 +269,7 @@ func TestDrift(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"undoes-drift x_y.deleted: was deleted outside Terraform, and will be created again",
-		"undoes-drift x_y.one: undoes a change made outside Terraform (a goes from 2 back to 1)",
+		"undoes-drift x_y.one: undoes a change made outside Terraform: a goes from 2 back to 1",
 		"undoes-drift x_y.two: undoes a change made outside Terraform to a, s; a goes from 2 back to 1",
 	}, judgetest.Run(t, objects.Judge, judgetest.Open(t, plan)))
 }

@@ -174,7 +174,7 @@ func (r reading) fact(change *planfile.ResourceChange) string {
 	case !r.old.areBrief() || !r.now.areBrief() || r.old.String() == r.now.String():
 		return r.Path + " changes"
 	}
-	return r.Path + " is " + r.now.String() + ", was " + r.old.String()
+	return r.Path + " goes from " + r.old.String() + " to " + r.now.String()
 }
 
 func riskOf(change *planfile.ResourceChange, effect catalog.Effect, readings []reading, now diff.Value) judge.Risk {
@@ -187,7 +187,7 @@ func riskOf(change *planfile.ResourceChange, effect catalog.Effect, readings []r
 		words += " in its next maintenance window"
 		risk.Rank = check.Routine
 	}
-	risk.Message = words + " (" + readings[0].fact(change) + ")"
+	risk.Message = words + ": " + readings[0].fact(change)
 	for _, r := range readings[1:] {
 		risk.Details = append(risk.Details, r.fact(change))
 	}

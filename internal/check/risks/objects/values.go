@@ -104,7 +104,7 @@ func matches(object diff.Value, all ...catalog.Match) bool {
 
 func (found values) String() string {
 	if len(found) == 0 {
-		return "not set"
+		return "none"
 	}
 	texts := make([]string, len(found))
 	for i, v := range found {
