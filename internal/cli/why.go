@@ -51,6 +51,7 @@ func (a *app) why(command *cobra.Command, args []string, all bool) error {
 	result := &why.Result{}
 	if len(args) == 1 {
 		result.Causes = explainer.Group(explainer.Changes())
+		explainer.CountShifts(result.Causes)
 	} else {
 		addresses, err := a.findAddresses(command, plan, explainer, args[1])
 		if err != nil {

@@ -62,8 +62,11 @@ func (d *stepDrawer) rootCauses(causes []why.Cause, all bool) {
 		d.rootCause(cause, mostRows)
 	}
 	if rest := causes[len(shown):]; len(rest) > 0 {
-		d.paragraph("", fmt.Sprintf("And %s, of at most %s each.",
-			diff.Count(len(rest), "more cause"), diff.Count(len(rest[0].Changes), "change")))
+		var changes []*diff.Resource
+		for _, cause := range rest {
+			changes = append(changes, cause.Changes...)
+		}
+		d.paragraph("", "And "+diff.Count(len(rest), "more cause")+": "+countByVerb(changes))
 		d.hasFolded = true
 	}
 }
@@ -90,7 +93,7 @@ func (d *stepDrawer) rootCause(cause why.Cause, mostRows int) {
 		d.line(line{symbol: row[0].Verb.Symbol(row[0].Action), text: d.instances(row, mostRows == math.MaxInt)})
 	}
 	if len(rows) > mostRows {
-		d.say("", "    and "+countByVerb(slices.Concat(rows[mostRows:]...)))
+		d.say("", "    and more: "+countByVerb(slices.Concat(rows[mostRows:]...)))
 		d.hasFolded = true
 	}
 	d.wrote = true
@@ -128,11 +131,15 @@ func (d *stepDrawer) instances(row []*diff.Resource, all bool) string {
 	return strings.Join(names, ", ")
 }
 
-// countByVerb returns, for example, "5 more: 2 to replace, 3 to update".
+// countByVerb returns, for example, "2 to replace, 3 to update". It counts a change once.
 func countByVerb(changes []*diff.Resource) string {
 	var counts [verbs.Count]int
+	isCounted := map[*diff.Resource]bool{}
 	for _, change := range changes {
-		counts[change.Verb]++
+		if !isCounted[change] {
+			isCounted[change] = true
+			counts[change.Verb]++
+		}
 	}
 	var parts []string
 	for verb, n := range counts {
@@ -140,7 +147,7 @@ func countByVerb(changes []*diff.Resource) string {
 			parts = append(parts, fmt.Sprintf("%d to %s", n, strings.ToLower(verbs.Verb(verb).Title())))
 		}
 	}
-	return fmt.Sprintf("%d more: %s", len(changes), strings.Join(parts, ", "))
+	return strings.Join(parts, ", ")
 }
 
 func (d *stepDrawer) tree(root why.Step) {

@@ -120,7 +120,7 @@ func (s subject) trace(l *link, d difference, terms []eval.Term) {
 	case s.block == nil:
 	case len(terms) == 0:
 		unset := inferred("the configuration does not set it: it was taken out, or the provider's default changed")
-		l.because(s.blamesBlock(unset, "leaving out "+d.path[:1].String()+" of "+s.block.Address().String()))
+		l.because(s.blamesOmission(unset, d.path))
 	case len(terms) == 1:
 		l.suspects(terms...).because(s.explained(terms[0], "the expression", !d.becomesUnknown())...)
 	default:

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/planinspect/planinspect/internal/diff"
 )
 
 // brief expands a change, or a reference to one, by its deciding causes alone.
@@ -50,16 +48,16 @@ func listed(names []string) string {
 // direct expands a direct cause along the paths to its likeliest leads.
 func (w *walk) direct(cause *link) Step {
 	const mostLeads = 3
-	leads, all := w.likeliest(cause)
+	leads := w.verdictOn(cause).leads
 	shown := leads[:min(mostLeads, len(leads))]
-	w.folded += max(0, all-len(shown))
+	w.folded += max(0, w.verdictOn(cause).branches-len(shown))
 	paths := branches{evidence: cause.evidence, next: map[*link][]*link{}, ends: map[*link]lead{}}
 	for _, end := range shown {
 		paths.add(end)
 	}
 	step := w.along(cause, &paths)[0]
 	if more := len(leads) - len(shown); more > 0 {
-		step.Causes = append(step.Causes, Step{Text: "and " + diff.Count(more, "more cause") + " as likely"})
+		step.Causes = append(step.Causes, moreCauses(more))
 	}
 	return step
 }
@@ -69,8 +67,6 @@ type branches struct {
 	evidence *evidence
 	next     map[*link][]*link
 	ends     map[*link]lead
-	// roots are those of the references that are expanded already.
-	roots []root
 }
 
 func (b *branches) add(end lead) {
@@ -85,7 +81,7 @@ func (b *branches) add(end lead) {
 // along returns the step for a link, or those below it if it only passes a value on inside a downloaded module.
 func (w *walk) along(l *link, paths *branches) []Step {
 	if l.target != nil {
-		return []Step{w.followed(l, paths)}
+		return []Step{w.followed(l)}
 	}
 	end, isEnd := paths.ends[l]
 	step := w.stepOf(l)
@@ -102,19 +98,20 @@ func (w *walk) along(l *link, paths *branches) []Step {
 	return []Step{step}
 }
 
-// followed expands a reference, unless an earlier one of the same direct cause has the same root causes.
-func (w *walk) followed(reference *link, paths *branches) Step {
+// followed expands a reference, unless earlier ones have the same root causes.
+func (w *walk) followed(reference *link) Step {
 	roots := w.rootsBehind(reference)
-	isRepeat := len(roots) > 0 && !slices.ContainsFunc(roots, func(r root) bool { return !hasRoot(paths.roots, r) })
+	isRepeat := len(roots) > 0 && !slices.ContainsFunc(roots, func(r root) bool { return !hasRoot(w.shownRoots, r) })
 	if isRepeat {
 		step := w.stepOf(reference)
-		step.Text += ", for the same reason"
+		step.Text += ", for the reason above"
 		w.left--
 		w.folded++
 		return step
 	}
-	paths.roots = append(paths.roots, roots...)
-	return w.brief(reference)
+	step := w.brief(reference)
+	w.shownRoots = append(w.shownRoots, roots...)
+	return step
 }
 
 // conclude puts the user's own line into view at the end of a path.

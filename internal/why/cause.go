@@ -16,7 +16,7 @@ type Cause struct {
 	// Addresses are those of the changes, in the plan's order. A change with several edits is listed under the
 	// cause of each, so that a large cause cannot hide a small one.
 	Addresses []string `json:"addresses"`
-	// Shifted counts those whose count index moves.
+	// Shifted counts those whose count index moves. Only CountShifts sets it.
 	Shifted int `json:"shifted,omitempty"`
 	// Changes go with the Addresses.
 	Changes []*diff.Resource `json:"-"`

@@ -43,6 +43,14 @@ func (s subject) providerDefaults(path value.Path) []eval.Term {
 	return module.Scope().Within(holder.Inside(block)).Settings(block, slices.Concat(tags.defaults, path[1:]))
 }
 
+// blamesOmission names as a root cause what would set a part, and is not written.
+func (s subject) blamesOmission(l *link, path value.Path) *link {
+	if tags, isMerged := mergedAttributes[path[0].Name]; isMerged {
+		return l.blames("leaving out " + tags.defaults[0].Name + " of provider " + config.ProviderOf(s.block))
+	}
+	return s.blamesBlock(l, "leaving out "+path[:1].String()+" of "+s.block.Address().String())
+}
+
 // repeatsOwnTags reports whether a part of the merged tags changes because the resource's own do.
 func repeatsOwnTags(resource *diff.Node, path value.Path) bool {
 	tags, isMerged := mergedAttributes[path[0].Name]

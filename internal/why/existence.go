@@ -32,7 +32,7 @@ func (s subject) createCauses() []*link {
 	case repeated == nil && s.hasUnrecordedKeys():
 		return []*link{s.unrecordedRepetition("gives")}
 	case repeated == nil:
-		return []*link{s.blamesBlock(known("it is in the configuration, and not in the state"), "a new block")}
+		return []*link{s.blamesBlock(known("it is in the configuration, and not in the state"), "new configuration")}
 	case !s.existed[withoutKey(s.Address)]:
 		return []*link{known("the state has no instance of it: the block is new, or had no instances"), repeated}
 	}
@@ -50,7 +50,7 @@ func (s subject) withRepetition(cause *link) []*link {
 }
 
 // removedBlocks is the root cause of whatever is no longer configured.
-const removedBlocks = "a deleted or renamed block"
+const removedBlocks = "deleted or renamed configuration"
 
 func (s subject) deleteCauses() []*link {
 	removed := known("a removed block names it").blames("a removed block")

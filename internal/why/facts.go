@@ -2,6 +2,7 @@ package why
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/loaded"
@@ -21,7 +22,8 @@ type facts struct {
 	// instances are by resource, without its key.
 	instances map[planfile.Address][]planfile.Address
 	// read and lastRead are the data sources now and at the last apply.
-	read, lastRead map[planfile.Address]*planfile.Instance
+	read     map[planfile.Address]*planfile.Instance
+	lastRead func() map[planfile.Address]*planfile.Instance
 	// existed holds each resource, without its key, and each module instance, that has objects already.
 	existed   map[planfile.Address]bool
 	variables map[string]value.Value
@@ -36,8 +38,9 @@ func gatherFacts(plan *loaded.Plan) facts {
 		changes: map[planfile.Address][]*planfile.ResourceChange{}, drift: map[planfile.Address]*planfile.ResourceChange{},
 		instances: map[planfile.Address][]planfile.Address{}, existed: map[planfile.Address]bool{}, variables: map[string]value.Value{},
 		requested: map[planfile.Address]bool{},
-		read:      dataSources(plan.State), lastRead: dataSources(plan.PreviousState),
+		read:      dataSources(plan.State),
 	}
+	f.lastRead = sync.OnceValue(func() map[planfile.Address]*planfile.Instance { return dataSources(plan.PreviousState) })
 	for _, change := range slices.Concat(plan.Changes, plan.Deferred) {
 		f.add(change)
 	}

@@ -37,7 +37,7 @@ type group struct {
 	// names are several once groups are merged.
 	names   []string
 	members []int
-	// isSpread is whether the changes come from more than one place within the setting.
+	// isSpread is whether the changes come from more than one line within the setting.
 	isSpread bool
 }
 
@@ -71,9 +71,6 @@ func (x *Explainer) Group(changes []*planfile.ResourceChange) []Cause {
 		for _, i := range g.members {
 			cause.Changes = append(cause.Changes, resources[i])
 			cause.Addresses = append(cause.Addresses, resources[i].Address)
-			if x.shiftOf(changes[i]) != "" {
-				cause.Shifted++
-			}
 		}
 		causes = append(causes, cause)
 	}
@@ -100,7 +97,7 @@ func (g *group) add(member int, r root) {
 	if len(g.members) == 0 || g.members[len(g.members)-1] != member {
 		g.members = append(g.members, member)
 	}
-	g.isSpread = g.isSpread || r.end.place != g.end.place
+	g.isSpread = g.isSpread || r.end.place.Start.Line != g.end.place.Start.Line
 }
 
 // merged makes one group of the arguments of a block that cause the very same changes.

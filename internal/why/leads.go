@@ -61,7 +61,7 @@ func leadsOf(cause *link) (leads []lead) {
 	return leads
 }
 
-func rankOf(l *link, e *evidence) rank {
+func (x *Explainer) rankOf(l *link, e *evidence) rank {
 	s := l.suspect
 	switch {
 	case l.target != nil || l.meetsChange && s.terms == nil:
@@ -69,8 +69,11 @@ func rankOf(l *link, e *evidence) rank {
 	case s.terms == nil && !s.isInput:
 		return possible
 	}
+	if s.words == nil {
+		s.words = x.vocabularyOf(s)
+	}
 	isMatch := len(e.shared(s)) > 0
-	switch words := s.vocabulary(); {
+	switch words := s.words; {
 	case s.isDefault && isMatch:
 		return matchingDefault
 	case s.isDefault || s.isDownloaded():
@@ -85,13 +88,27 @@ func rankOf(l *link, e *evidence) rank {
 	return possible
 }
 
-// likeliest returns the leads that best account for a direct cause, the likeliest first, and how many it has in all.
-// Those that are certain or matching each had a part in it. Of the others, one is enough.
-func (x *Explainer) likeliest(cause *link) (best []lead, all int) {
-	leads := leadsOf(cause)
+// verdict is what best accounts for a direct cause.
+type verdict struct {
+	// leads have the likeliest first. Those that are certain or matching each had a part in it. Of the others,
+	// one is enough.
+	leads []lead
+	// branches counts the ends of all branches, likely or not.
+	branches int
+}
+
+func (x *Explainer) verdictOn(cause *link) *verdict {
+	if cause.verdict == nil {
+		cause.verdict = x.weigh(cause)
+	}
+	return cause.verdict
+}
+
+func (x *Explainer) weigh(cause *link) *verdict {
+	leads, all := leadsOf(cause), 0
 	top := cleared
 	for i := range leads {
-		leads[i].rank = rankOf(leads[i].link, cause.evidence)
+		leads[i].rank = x.rankOf(leads[i].link, cause.evidence)
 		top = max(top, leads[i].rank)
 		if len(leads[i].causes) == 0 {
 			all++
@@ -99,7 +116,7 @@ func (x *Explainer) likeliest(cause *link) (best []lead, all int) {
 	}
 	slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.rank, a.rank) })
 	if top >= matching {
-		return covering(leads, cause), all
+		return &verdict{covering(leads, cause), all}
 	}
 	leads = slices.DeleteFunc(leads, func(l lead) bool { return l.rank < top })
 	slices.SortStableFunc(leads, func(a, b lead) int {
@@ -111,7 +128,7 @@ func (x *Explainer) likeliest(cause *link) (best []lead, all int) {
 	if top == remote { // none of them is likely, and all end at the same call
 		leads = leads[:min(1, len(leads))]
 	}
-	return leads, all
+	return &verdict{leads, all}
 }
 
 // prior orders equal leads by how often their kind is what changes.

@@ -15,7 +15,7 @@ func (x *Explainer) showLine(step *Step, end lead, e *evidence) {
 		return
 	case end.rank == matching:
 		longest := slices.MaxFunc(e.shared(end.suspect), func(a, b string) int { return len(a) - len(b) })
-		at = end.suspect.vocabulary().lines[longest]
+		at = end.suspect.words.lines[longest]
 	case !end.showsCode || end.place.End.Line != at.line:
 		return
 	}

@@ -43,6 +43,8 @@ type link struct {
 	// evidence is set on a direct cause, and suspect on whatever can be a root cause.
 	evidence *evidence
 	suspect  *suspect
+	// verdict is that on the evidence. It is nil until it is needed.
+	verdict *verdict
 }
 
 // links is the part of the graph that has been built.
@@ -58,10 +60,11 @@ type links struct {
 	rereads map[planfile.Address]*planfile.ResourceChange
 
 	// Many links show the same code, variable or block, which is worked out once.
-	code    map[hcl.Range]string
-	lines   map[hcl.Range][]string
-	inputs  map[string]input
-	targets map[*config.Module]map[target]*config.Block
+	code         map[hcl.Range]string
+	lines        map[hcl.Range][]string
+	inputs       map[string]input
+	targets      map[*config.Module]map[target]*config.Block
+	vocabularies map[wording]*vocabulary
 	// settings say where each expression of a module is written.
 	settings map[*config.Module]map[hclsyntax.Expression]setting
 	// roots are those of each direct cause, and votes count the direct causes that have no other suspect.
@@ -84,7 +87,7 @@ func newLinks() links {
 		targets: map[*config.Module]map[target]*config.Block{}, waits: map[planfile.Address][]*link{},
 		rereads: map[planfile.Address]*planfile.ResourceChange{}, lines: map[hcl.Range][]string{},
 		settings: map[*config.Module]map[hclsyntax.Expression]setting{},
-		roots:    map[*link][]root{}, votes: map[rootKey]int{},
+		roots:    map[*link][]root{}, votes: map[rootKey]int{}, vocabularies: map[wording]*vocabulary{},
 	}
 }
 

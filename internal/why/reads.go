@@ -125,7 +125,7 @@ func (f *facts) instancesIn(call string) []planfile.Address {
 // It is nil if the part at path is as it was at the last apply.
 func (x *Explainer) readLink(address planfile.Address, name string, path value.Path) *link {
 	scope, block := x.resource(address)
-	last, now := x.lastRead[address], x.read[address]
+	last, now := x.lastRead()[address], x.read[address]
 	if last == nil {
 		l := inferred(name + " was read while planning, and may differ from last time").in(block)
 		if block != nil {

@@ -35,9 +35,8 @@ func (x *Explainer) rootsOf(cause *link) []root {
 		return roots
 	}
 	x.roots[cause] = nil // ends a cycle
-	leads, _ := x.likeliest(cause)
 	var roots []root
-	for _, end := range x.elected(leads) {
+	for _, end := range x.elected(x.verdictOn(cause).leads) {
 		var found []root
 		if end.target != nil {
 			found = x.rootsBehind(end.link)
@@ -74,7 +73,7 @@ func (x *Explainer) elected(leads []lead) []lead {
 
 // vote counts for the suspects of a direct cause that leaves no doubt about them.
 func (x *Explainer) vote(cause *link) {
-	leads, _ := x.likeliest(cause)
+	leads := x.verdictOn(cause).leads
 	for _, end := range leads {
 		if end.target == nil && (len(leads) == 1 || end.rank == matching) {
 			x.votes[x.keyOf(end)]++

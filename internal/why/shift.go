@@ -7,6 +7,17 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
+// CountShifts fills in Shifted for causes that Group gave.
+func (x *Explainer) CountShifts(causes []Cause) {
+	for i := range causes {
+		for _, r := range causes[i].Changes {
+			if x.shiftOf(x.differ.ChangeOf(r)) != "" {
+				causes[i].Shifted++
+			}
+		}
+	}
+}
+
 // shiftOf says how a shift of count indexes affects a change. It is empty if none does.
 func (x *Explainer) shiftOf(change *planfile.ResourceChange) string {
 	if x.shifts == nil {

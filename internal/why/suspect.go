@@ -25,7 +25,7 @@ type suspect struct {
 	isInput, isSet bool
 	value          diff.Value
 
-	// words is nil until it is needed.
+	// words is nil until the suspect is ranked.
 	words *vocabulary
 }
 

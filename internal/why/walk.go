@@ -14,6 +14,8 @@ type walk struct {
 	seen map[*link]bool
 	// folded counts the branches that are left out.
 	folded int
+	// shownRoots are the root causes that a reference has led to already.
+	shownRoots []root
 }
 
 func (x *Explainer) newWalk() *walk {
