@@ -2,9 +2,11 @@ package browsertest
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -15,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // inFolder copies plans of the corpus to other names in a new current folder.
@@ -109,6 +112,7 @@ func TestWhatThePageSays(t *testing.T) {
 	t.Run("paper has every row", func(t *testing.T) {
 		page := openTab(browser, t, planOfEdits(t))
 		assert.Equal(t, "2", page.count(".row"))
+		defer page.emulateMedia("")
 		page.emulateMedia("print")
 		assert.Equal(t, "396", page.count(".row"))
 		page.emulateMedia("")
@@ -128,6 +132,34 @@ func TestWhatThePageSays(t *testing.T) {
 				group+"[0], "+group+"[5], "+group+"[10] and 17 others|"+
 				"this log store will be destroyed, and what it holds with it "+group+"[98], "+group+"[99]",
 			page.visible(`.message:has([href*=log_group])`))
+	})
+
+	t.Run("a shared tag stands once, after the real change", func(t *testing.T) {
+		const before, after = `{"size": 1, "tags": {"app": "a"}}`, `{"size": %d, "tags": {"app": "a", "team": "blue"}}`
+		var changes []*planfile.ResourceChange
+		for _, address := range []string{"a.this", "b.this", "c.this", "d.this"} {
+			changes = append(changes, plantest.Change(t, address, before, fmt.Sprintf(after, 1)))
+		}
+		changes = append(changes,
+			plantest.Change(t, "e.this", before, fmt.Sprintf(after, 2)),
+			plantest.Change(t, "f.this", `{"size": 1}`, `{"size": 3}`))
+		page := openTab(browser, t, plantest.Save(t, plantest.New("", changes...)))
+		assert.Equal(t, `e.this|f.this|tags.team|Show the 4`, page.visible(".row > summary > code, .shared code, .more"))
+		page.click("#unfold")
+		assert.Equal(t, 1, strings.Count(page.visible(".diff"), `"blue"`))
+
+		page.click(".shared button")
+		assert.Equal(t, "e.this|a.this|b.this|c.this|d.this", page.addresses())
+		want := page.view()
+		page.visit(page.text("location.href"))
+		assert.Equal(t, want, page.view())
+
+		page.press(kb.Escape)
+		page.search("blue")
+		assert.Equal(t, "5 of 6 changes", page.visible("#status"))
+		page.press(kb.Escape)
+		page.search("f.this")
+		assert.Empty(t, page.visible(".shared"))
 	})
 
 	t.Run("a rule tags a row once", func(t *testing.T) {

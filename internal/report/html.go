@@ -63,7 +63,8 @@ type page struct {
 
 	// keys and causeNames go into links, so each is used once.
 	keys, causeNames uniqueNames
-	edits            int
+	// edits counts those that were numbered.
+	edits int
 }
 
 // pageHeading heads the page, or one plan of several.
@@ -149,7 +150,10 @@ func (p *page) addHeading(reports []Report, options Options) {
 		return
 	}
 	title := diff.Count(len(reports), "plan")
-	p.pageHeading = pageHeading{title, title, headline(reports, options), caveatsOf(len(options.Problems) > 0, reports...)}
+	p.pageHeading = pageHeading{
+		Title: title, Short: title, Verdict: "Total of " + title + ": " + grandTotal(reports).String() + ".",
+		Caveats: caveatsOf(len(options.Problems) > 0, reports...),
+	}
 }
 
 func (p *page) addAlerts(reports []Report, problems []*diag.Diagnostic, short map[string]string) {

@@ -32,6 +32,15 @@ func (p *pagePlan) rows() (rows []*row) {
 type pageSection struct {
 	Title, Kind string
 	Rows        []*row
+	// Shared stand before the Rows, which then have no other edit.
+	Shared []pageSharedEdit
+}
+
+// pageSharedEdit is an edit that many types share. Key and Edit are as in a row.
+type pageSharedEdit struct {
+	Key, Paths, Title string
+	Edit, Count       int
+	Diff              pageDiff
 }
 
 // row is one change, or one output.
@@ -47,6 +56,8 @@ type row struct {
 	Remarks                 []string
 	// Edit numbers the rows that have the same edit, and Alike counts them.
 	Edit, Alike int
+	// Shared are the numbers of the shared edits that it has.
+	Shared []int
 	// Tags are the weightiest risk or finding of each rule.
 	Tags []pageFinding
 	Diff pageDiff
@@ -63,6 +74,16 @@ type pageDiff struct {
 	Marks string
 }
 
+// planBuilder lays out one report.
+type planBuilder struct {
+	page   *page
+	report Report
+	plan   *pagePlan
+	// blocks has the first row of each block of the configuration.
+	blocks map[string]*row
+	rows   map[*change]*row
+}
+
 func (p *page) newPlan(report Report, shortTitle string, f folder) (*pagePlan, error) {
 	sections, err := f.sections(report.Plan)
 	if err != nil {
@@ -72,48 +93,74 @@ func (p *page) newPlan(report Report, shortTitle string, f folder) (*pagePlan, e
 		pageHeading: pageHeading{report.Title, shortTitle, verdict(report.Plan), caveatsOf(false, report)},
 		byAddress:   map[string][]*row{},
 	}
-	blocks := map[string]*row{}
-	for _, s := range sections {
-		var rows []*row
-		for _, e := range groupEdits(s.changes) {
-			p.edits++
-			p.HasAlike = p.HasAlike || len(e.members) > 1
-			oddity := e.oddity()
-			for _, c := range e.members {
-				r := newRow(c, s, report)
-				r.Edit, r.Alike, r.Oddity = p.edits, len(e.members), oddity
-				p.place(r, report)
-				block := r.Module + " " + blockName(c)
-				if owner := blocks[block]; owner == nil {
-					blocks[block], r.Source = r, excerptOf(report, c.Resource)
-				} else if owner.Source != nil {
-					r.SourceRow = owner.Key
-				}
-				plan.byAddress[c.Address] = append(plan.byAddress[c.Address], r)
-				rows = append(rows, r)
-			}
-		}
-		plan.Sections = append(plan.Sections, pageSection{s.title, s.kind, rows})
+	b := planBuilder{p, report, plan, map[string]*row{}, map[*change]*row{}}
+	for _, s := range f.withSharedEdits(sections) {
+		rows := b.changeRows(s)
+		plan.Sections = append(plan.Sections, pageSection{s.title, s.kind, rows, b.sharedEdits(s.shared)})
 	}
-	var outputs []*row
+	outputs := pageSection{Title: outputsHeading(report.Plan), Kind: outputKind}
 	for _, output := range report.Outputs {
-		r := newOutputRow(output, f)
-		p.place(r, report)
-		outputs = append(outputs, r)
+		outputs.Rows = append(outputs.Rows, b.place(newOutputRow(output, f)))
 	}
-	if outputs != nil {
-		plan.Sections = append(plan.Sections, pageSection{outputsHeading(report.Plan), outputKind, outputs})
-	}
+	plan.Sections = append(plan.Sections, outputs)
 	return plan, nil
 }
 
-// place gives a row its plan and its key.
-func (p *page) place(r *row, report Report) {
-	key := r.Address
-	if r.Kind == driftKind {
-		key = driftKind + ":" + key
+func (b planBuilder) changeRows(s section) (rows []*row) {
+	for _, e := range groupEdits(s.changes) {
+		b.page.edits++
+		b.page.HasAlike = b.page.HasAlike || len(e.members) > 1
+		oddity := e.oddity()
+		for _, c := range e.members {
+			r := b.place(newRow(c, s, b.report))
+			r.Edit, r.Alike, r.Oddity = b.page.edits, len(e.members), oddity
+			b.addSource(r, c)
+			b.rows[c] = r
+			b.plan.byAddress[c.Address] = append(b.plan.byAddress[c.Address], r)
+			rows = append(rows, r)
+		}
 	}
-	r.Plan, r.Key = p.ifSeveral(report.Title), p.keys.claim(p.ifSeveral(report.Title+":")+key)
+	return rows
+}
+
+// sharedEdits needs the rows of all their members, which their section follows or holds.
+func (b planBuilder) sharedEdits(edits []*sharedEdit) (drawn []pageSharedEdit) {
+	for _, e := range edits {
+		b.page.edits++
+		paths := someOf(e.paths)
+		drawn = append(drawn, pageSharedEdit{
+			Key: b.key(paths), Edit: b.page.edits, Paths: paths, Title: e.title(), Count: len(e.members),
+			Diff: diffOfParts(e.body),
+		})
+		for _, c := range e.members {
+			b.rows[c].Shared = append(b.rows[c].Shared, b.page.edits)
+		}
+	}
+	return drawn
+}
+
+func (b planBuilder) key(name string) string {
+	return b.page.keys.claim(b.page.ifSeveral(b.report.Title+":") + name)
+}
+
+// place gives a row its plan and its key.
+func (b planBuilder) place(r *row) *row {
+	name := r.Address
+	if r.Kind == driftKind {
+		name = driftKind + ":" + name
+	}
+	r.Plan, r.Key = b.page.ifSeveral(b.report.Title), b.key(name)
+	return r
+}
+
+func (b planBuilder) addSource(r *row, c *change) {
+	block := r.Module + " " + blockName(c)
+	switch first := b.blocks[block]; {
+	case first == nil:
+		b.blocks[block], r.Source = r, excerptOf(b.report, c.Resource)
+	case first.Source != nil:
+		r.SourceRow = first.Key
+	}
 }
 
 func excerptOf(report Report, r *diff.Resource) *Excerpt {
@@ -151,7 +198,7 @@ func newOutputRow(output diff.Output, f folder) *row {
 	parts := f.outputs([]diff.Output{output})
 	r := &row{
 		Kind: outputKind, Symbol: opSymbols[diff.Edited], Address: "output." + output.Name,
-		Diff: newPageDiff(func(emit func(line)) { eachLine(parts, 0, false, emit) }),
+		Diff: diffOfParts(parts),
 	}
 	if len(parts) != 1 {
 		return r
@@ -163,6 +210,10 @@ func newOutputRow(output diff.Output, f folder) *row {
 		r.Gist = diff.Shortened(old, mostOfValue) + arrow(old != "" && now != "") + diff.Shortened(now, mostOfValue)
 	}
 	return r
+}
+
+func diffOfParts(parts []part) pageDiff {
+	return newPageDiff(func(emit func(line)) { eachLine(parts, 0, false, emit) })
 }
 
 func newPageDiff(lines func(emit func(line))) pageDiff {

@@ -45,7 +45,9 @@ function paintLine(text, mark) {
   else if (sides[3] === "(known after apply)") line.append(sides[1], sides[2], " -> ", element("em", sides[3]));
   else {
     const [, now, rest] = /^("(?:[^"\\]|\\.)*"|\([a-z ]+\)|[^\s,]*)(.*)$/.exec(sides[3]);
-    line.append(sides[1], element("del", sides[2]), " -> ", element("ins", now), rest);
+    const pair = element("span", "", "sides");
+    pair.append(element("del", sides[2]), " -> ", element("ins", now));
+    line.append(sides[1], pair, rest);
   }
   line.append("\n");
   return line;
@@ -61,19 +63,25 @@ function paint(pre) {
 // Rows
 
 // A key comes from the address bar, so it is only ever looked up, and never made part of a selector or of markup.
-const keyPrefix = "change=";
-const rowWith = (key) => byId(keyPrefix + key);
-const keyOf = (row) => row.id.slice(keyPrefix.length);
+const rowWith = (key) => byId("change=" + key);
+const editWith = (key) => byId("edit=" + key) ?? rowWith(key);
+const keyOf = (node) => node.id.slice(node.id.indexOf("=") + 1);
 const isOutput = (row) => row.dataset.action === "output";
 
+const sharedEdits = new Map(); // by their numbers
+const sharedEditsOf = (row) => row.dataset.shared?.split(" ").map((number) => sharedEdits.get(number)) ?? [];
+
 function has(row, facet, value) {
-  return facet === "action" && value === "destructive" ? "destroys" in row.dataset : row.dataset[facet] === value;
+  if (facet === "action" && value === "destructive") return "destroys" in row.dataset;
+  if (facet === "edit" && sharedEdits.has(value)) return sharedEditsOf(row).includes(sharedEdits.get(value));
+  return row.dataset[facet] === value;
 }
 
 const texts = new Map();
 function textOf(row, sectionTitle) {
   if (!texts.has(row)) {
     const parts = all("summary > :not(.alike), .predicate, .diff", row).map((part) => part.textContent);
+    parts.push(...sharedEditsOf(row).map((edit) => edit.lastElementChild.textContent));
     parts.push(sectionTitle, row.dataset.action, "destroys" in row.dataset ? "destroyed" : "");
     texts.set(row, parts.join("\n").toLowerCase());
   }
@@ -103,7 +111,7 @@ function startList(form) {
   const onceAtFirst = rows.length > manyRows && !once.parentElement.hidden;
 
   // These and the form's controls are the whole view, which the address repeats.
-  let editOf = null; // only the rows with this row's edit are listed
+  let editOf = null; // only the rows with this shared edit, or with this row's edit, are listed
   let current = null; // the row that was last unfolded, or linked to
   let unfolded = false;
   const exceptions = new Set(); // the rows that are not as "unfolded" says
@@ -142,10 +150,10 @@ function startList(form) {
     for (const name of ["action", "plan", "module", "type", "cause"]) {
       if (view.get(name) && !form.elements[name]?.value) missing.push([name, view.get(name)]);
     }
-    for (const name of ["change", "edit"]) {
-      if (view.get(name) && !rowWith(view.get(name))) missing.push(["change", view.get(name)]);
+    for (const [name, find] of [["change", rowWith], ["edit", editWith]]) {
+      if (view.get(name) && !find(view.get(name))) missing.push([name, view.get(name)]);
     }
-    editOf = rowsNamed("edit").find((row) => row.dataset.edit) ?? null;
+    editOf = view.getAll("edit").map(editWith).find((node) => node?.dataset.edit) ?? null;
     once.checked = view.has("once") ? view.get("once") === "true" : onceAtFirst;
     unfolded = view.get("unfold") === "all";
     exceptions.clear();
@@ -163,7 +171,8 @@ function startList(form) {
     for (const row of section.rows) row.classList.toggle("shown", shown.has(row));
     for (const row of shown) row.open = isOpen(row);
     const left = section.listed.filter((row) => !shown.has(row));
-    const offer = left.length > rowsAtATime ? `Show ${rowsAtATime} more of ${left.length}` : `Show the other ${left.length}`;
+    const offer = left.length > rowsAtATime ? `Show ${rowsAtATime} more of ${left.length}`
+      : `Show the ${shown.size > 0 ? "other " : ""}${left.length}`;
     section.more.hidden = left.length === 0;
     section.more.replaceChildren(button(offer, () => {
       section.limit += rowsAtATime;
@@ -176,7 +185,8 @@ function startList(form) {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const chosen = selects.filter((select) => select.value).map((select) => [select.name, select.value]);
     if (editOf) chosen.push(["edit", editOf.dataset.edit]);
-    const filters = words.length + chosen.length;
+    const isFiltered = words.length + chosen.length > 0;
+    const isNarrowed = words.length > 0 || chosen.some(([facet]) => facet !== "plan");
     for (const section of sections) {
       section.matching = section.rows.filter((row) =>
         chosen.every(([facet, value]) => has(row, facet, value)) &&
@@ -184,17 +194,30 @@ function startList(form) {
       const matching = new Set(section.matching);
       for (const row of section.rows) row.hidden = !matching.has(row);
       section.listed = once.checked ? firstOfEachEdit(section.matching) : section.matching;
-      section.limit = rowsAtFirst;
+      section.limit = section.node.matches(".minor") && !isNarrowed ? 0 : rowsAtFirst;
       section.node.hidden = matching.size === 0;
-      section.node.querySelector(".count").textContent = (filters ? matching.size + " of " : "") + section.rows.length;
+      section.node.querySelector(".count").textContent = (isFiltered ? matching.size + " of " : "") + section.rows.length;
       drawSection(section);
     }
-    const plans = all(".plan"), chosenPlan = plans.find((plan) => plan.dataset.plan && plan.dataset.plan === form.elements.plan.value);
-    for (const plan of plans) plan.hidden = filters > 0 && plan !== chosenPlan && !plan.querySelector(".changes:not([hidden])");
-    document.title = chosenPlan?.dataset.title ?? pageTitle;
-    // The heading of a plan with no changes says so itself.
-    byId("nothing").hidden = filters === (chosenPlan ? 1 : 0) || rows.some((row) => !row.hidden);
-    drawControls(filters > 0);
+    const matching = sections.flatMap((section) => section.matching);
+    byId("nothing").hidden = matching.length > 0 || !isNarrowed; // the heading of a plan with no changes says so
+    drawSharedEdits(matching);
+    drawPlans(isFiltered);
+    drawControls(isFiltered);
+  }
+
+  function drawSharedEdits(matching) {
+    const needed = new Set(matching.flatMap(sharedEditsOf));
+    for (const edit of sharedEdits.values()) edit.hidden = !needed.has(edit);
+    for (const section of all(".shared")) section.hidden = !section.querySelector("[data-edit]:not([hidden])");
+  }
+
+  function drawPlans(isFiltered) {
+    const chosen = all(".plan[data-plan]").find((plan) => plan.dataset.plan === form.elements.plan.value);
+    for (const plan of all(".plan")) {
+      plan.hidden = isFiltered && plan !== chosen && !plan.querySelector(".changes:not([hidden])");
+    }
+    document.title = chosen?.dataset.title ?? pageTitle;
   }
 
   function drawControls(isFiltered) {
@@ -231,12 +254,12 @@ function startList(form) {
     update();
   }
 
-  function listEdit(row) {
+  function listEdit(owner) {
     clearFilters();
-    editOf = row;
+    editOf = owner;
     once.checked = false;
-    reveal(row);
-    save();
+    update();
+    owner.scrollIntoView();
   }
 
   function reveal(row) {
@@ -302,6 +325,11 @@ function startList(form) {
     act();
   }
 
+  for (const edit of all(".shared [data-edit]")) {
+    sharedEdits.set(edit.dataset.edit, edit);
+    paint(edit.lastElementChild);
+    edit.querySelector("button").onclick = () => listEdit(edit);
+  }
   form.oninput = ({ target }) => (target.matches("select") ? choose(target, target.value) : update());
   form.onsubmit = (event) => event.preventDefault();
   byId("clear").onclick = () => {
