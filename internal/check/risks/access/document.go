@@ -84,7 +84,9 @@ func (o object) foresee(attribute string, in *language) (statements []policy.Sta
 		o.doubt(attribute, isUnknown)
 		o.from.doubt.isForeseen = true
 	}
-	o.from.doubt.isPartial = o.from.doubt.isPartial || slices.ContainsFunc(documents[0], isVague)
+	if !o.run.Config.HasSource || slices.ContainsFunc(documents[0], isVague) {
+		o.from.doubt.isPartial = true
+	}
 	return documents[0], ""
 }
 
@@ -166,11 +168,28 @@ func (f *foresight) follow(term eval.Term, reader planfile.Address) [][]policy.S
 	return [][]policy.Statement{f.language.foresee(f, change)}
 }
 
-// known parses an evaluated document, or a list of them, once it is masked as the attribute itself would be.
+// known parses an evaluated document, or a list of them.
 func (f *foresight) known(v value.Value) (documents [][]policy.Statement) {
+	if !v.Kind().IsSequence() {
+		return f.parse(f.masked(v))
+	}
+	for _, element := range v.Members() {
+		documents = append(documents, f.known(element.Value)...)
+	}
+	return documents
+}
+
+// masked treats an evaluated document as if the plan had it in the attribute.
+func (f *foresight) masked(v value.Value) diff.Value {
+	path := value.Path{{Name: f.attribute}}
+	v = value.NewMapping(value.Object, value.Member{Name: f.attribute, Value: v})
+	for _, step := range slices.Backward(f.path) {
+		path = append(value.Path{step, {Kind: value.Index}}, path...)
+		v = value.NewMapping(value.Object, value.Member{Name: step.Name, Value: value.NewSequence(value.List, v)})
+	}
 	change := f.from.change
-	attributes := value.NewMapping(value.Object, value.Member{Name: f.attribute, Value: v})
-	return f.parse(f.run.Differ.Attributes(change.Address, change.Provider, value.Ready(attributes)).Get(f.attribute))
+	masked, _ := f.run.Differ.Attributes(change.Address, change.Provider, value.Ready(v)).At(path)
+	return masked
 }
 
 func (f *foresight) parse(v diff.Value) (documents [][]policy.Statement) {
@@ -179,7 +198,7 @@ func (f *foresight) parse(v diff.Value) (documents [][]policy.Statement) {
 	}
 	for _, element := range elements(v) {
 		statements, err := f.language.parse(element.Text())
-		if err != nil || element.Len() > 0 {
+		if err != nil {
 			return f.fail()
 		}
 		documents = append(documents, statements)

@@ -35,7 +35,7 @@ type doubt struct {
 	reason, attribute string
 	// isForeseen is set for a document that is unknown until apply, but could be read from its source.
 	isForeseen bool
-	// isPartial is whether that source has unknown names.
+	// isPartial is whether that source has unknown names, or is only what JSON records of it.
 	isPartial bool
 }
 

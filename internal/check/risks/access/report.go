@@ -154,13 +154,14 @@ func wipeText(h *holder, c claim) string {
 	return "whoever is not listed here loses " + c.group + " on " + h.label(c.from) + ", and the plan cannot see who has it"
 }
 
-// ordinaryDoubts says which resources write only to holders that the plan creates or destroys.
+// ordinaryDoubts says which resources write only to holders that the plan destroys, or creates and cannot expose.
 func (r *run) ordinaryDoubts() map[*resource]bool {
 	isOrdinary := map[*resource]bool{}
 	for _, h := range r.ordered {
+		isHarmless := h.isDestroyed() || h.isCreated() && h.kind.class != reachable
 		for _, e := range slices.Concat(h.entries[:]...) {
 			was, isSeen := isOrdinary[e.from]
-			isOrdinary[e.from] = (was || !isSeen) && (h.isCreated() || h.isDestroyed())
+			isOrdinary[e.from] = (was || !isSeen) && isHarmless
 		}
 	}
 	return isOrdinary
