@@ -47,6 +47,6 @@ func hidesPlan(gap []byte) bool {
 // Decoding would turn it into other letters.
 func hasNarrowPlan(wide []byte) bool {
 	const zipInBase64, gzipInBase64, planInBase64 = "UEsDB", "H4sIA", "eyJmb3JtYXRf"
-	return containsAny(wide, `"format_version"`, `"encrypted_data"`, "PK\x03\x04",
+	return containsAny(wide, `format_version"`, `"encrypted_data"`, "PK\x03\x04",
 		"\x1f\x8b\x08\x00", "\x1f\x8b\x08\x08", zipInBase64, gzipInBase64, planInBase64)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // quotedPlan shows that a JSON string holds a document.
-const quotedPlan = `\"format_version\"`
+const quotedPlan = `format_version\"`
 
 // document is a plan in a log, or something that stands where one should be.
 type document struct {
@@ -122,6 +122,9 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 				found = append(found, document{data: field.Value, embedded: true})
 			}
 		}
+		if len(found) == 0 && hasKey(data, `"resource_changes`) && hasKey(data, `"actions`) { // changes, but no plan
+			found = []document{{data: data, err: planfile.Recognize(data)}}
+		}
 	}
 	if len(found) == 0 {
 		// It counts as skipped text, but a plan's keys deep inside it are no sign of damage.
@@ -141,9 +144,12 @@ func (s *logScanner) whole(start, end int, data []byte, object fastjson.Outline,
 
 // enclosesPlan reports whether a JSON object or array has the keys of a plan at any depth.
 func enclosesPlan(value []byte) bool {
-	hasKey := func(name string) bool { return containsAny(value, name+`":`, name+`" :`) }
 	return hasPrefix(value, "{", "[") &&
-		(hasKey(`"planned_values`) || hasKey(`"resource_changes`) && hasKey("format_version"))
+		(hasKey(value, `"planned_values`) || hasKey(value, `"resource_changes`) && hasKey(value, "format_version"))
+}
+
+func hasKey(document []byte, keyEnd string) bool {
+	return containsAny(document, keyEnd+`":`, keyEnd+`" :`)
 }
 
 // skipTo passes over text between documents, where the keys of a plan can only be

@@ -60,3 +60,24 @@ func TestALogBesideAPlanIsHarmless(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNamedLikeTheOtherPlansMustBeOne(t *testing.T) {
+	const denied = "Access Denied\n"
+	for want, files := range map[string]tree{
+		"dev.tfplan, not-a-plan prod.tfplan":      {"dev.tfplan": planA, "prod.tfplan": denied},
+		"a.plan.json, state b.plan.json":          {"a.plan.json": jsonA, "b.plan.json": `{"format_version":"1.0"}`},
+		"a.plan, warning console-output b.plan":   {"a.plan": planA, "b.plan": sample("drift/tf-1.15.5.txt")},
+		"a.tfplan, warning not-a-plan a.plan":     {"a.tfplan": planA, "a.plan": denied},
+		"tfplan.out, warning not-a-plan plan.out": {"tfplan.out": planA, "plan.out": denied},
+		"dev/out.bin, not-a-plan prod/out.bin":    {"dev/out.bin": planA, "prod/out.bin": "X" + planB[1:]},
+		"dev/out, prod/other":                     {"dev/out": planA, "prod/out": denied, "prod/other": planB},
+		"dev/plan, warning not-a-plan bin/plan":   {"dev/plan": planA, "bin/plan": "#!/bin/sh\n"},
+		"dev/out.json":                            {"dev/out.json": jsonA, "docs/out.json": "{}"},
+		"dev/x.zip/p":                             {"dev/x.zip": zipped(tree{"p": planA}), "lib/x.zip": zipped(tree{"a": "b"})},
+		"dev/tfplan, not-a-plan prod/tfplan.zip":  {"dev/tfplan": planA, "prod/tfplan.zip": denied},
+	} {
+		for container, got := range inEveryContainer(t, files) {
+			assert.Equal(t, want, got, container)
+		}
+	}
+}

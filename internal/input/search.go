@@ -84,7 +84,7 @@ func isForeign(parent, name string) bool {
 func namedLikePlan(name string) bool {
 	name = strings.ToLower(filepath.Base(name))
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	if !slices.Contains([]string{".json", ".out", ".bin", ".binary", ".gz"}, path.Ext(name)) {
+	if !slices.Contains([]string{".json", ".out", ".bin", ".binary", ".gz", ".zip"}, path.Ext(name)) {
 		stem = name
 	}
 	return stem == "tfplan" || stem == "plan" || path.Ext(stem) == ".tfplan" || path.Ext(stem) == ".plan"
