@@ -18,6 +18,7 @@ var update = flag.Bool("update", false, "rewrite the golden files with what the 
 // everyView is run on each of goldenPlans. PLAN stands for the plan's name.
 var everyView = []string{
 	"show PLAN",
+	"show --concise PLAN",
 	"show --format summary PLAN",
 	"show --format markdown PLAN",
 	"show --format html PLAN",

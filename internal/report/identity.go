@@ -68,7 +68,6 @@ var identities = map[string][]string{
 	"aws_route53_record":               {"name", "type", "set_identifier"},
 	"google_dns_record_set":            {"name", "type"},
 	"cloudflare_record":                {"name", "type"},
-	"cloudflare_dns_record":            {"name", "type"},
 	"azurerm_dns_a_record":             azureRecordIdentity,
 	"azurerm_dns_aaaa_record":          azureRecordIdentity,
 	"azurerm_dns_cname_record":         azureRecordIdentity,

@@ -67,6 +67,7 @@ func (m *markdown) compose(destroyed func(*frame, groupedSection), limit int) in
 	m.alerts()
 	m.risks()
 	m.planTable()
+	m.causes()
 	for i := range m.reports {
 		for _, s := range m.sections[i] {
 			if s.destroys {

@@ -39,7 +39,11 @@ func (m *markdown) changes(index int) {
 		m.add(&frame{outer: plan, open: "\n#### " + outputsHeading(report.Plan) + "\n"}, wordings...)
 	}
 	if remark := driftRemark(report.Plan); remark != "" {
-		m.add(plan, wording{"\n" + prose(remark, code) + "\n", lesserFinding, lostDetail, 1})
+		remark = prose(remark, code)
+		if m.several {
+			remark = code(report.Title) + ": " + remark
+		}
+		m.add(nil, wording{"\n" + remark + "\n", lesserFinding, lostDetail, 1})
 	}
 }
 

@@ -125,7 +125,8 @@ func (c *change) giveUp(isShared func(leafEdit) bool) {
 		numbers = append(numbers, strconv.Itoa(e.number))
 	}
 	c.changed = without(c.changed, c.givenUp)
-	c.body = append(rest, remark(someOf(names)+": see shared edit "+strings.Join(numbers, ", ")))
+	rest = append(rest, remark("for "+someOf(names)+", see shared edit "+strings.Join(numbers, " and ")))
+	c.body = rest
 }
 
 // besideShared returns what a list of the objects with only a shared edit must say of this one.
