@@ -80,6 +80,7 @@ var otherCalls = []string{
 	"show --format markdown destroy/tf-1.15.5.plan errored/tf-1.15.5.plan refactor/tf-1.15.5.plan",
 	"show --format html destroy/tf-1.15.5.plan outputs-only/tf-1.15.5.plan",
 	"show --format markdown outputs-only/tf-1.15.5.plan errored/tf-1.15.5.txt",
+	"show --concise --all lifecycle/tf-1.15.5.plan",
 	"show --action destroy lifecycle/tf-1.15.5.plan",
 	"show --format markdown --address aws_subnet aws-stack/tf-1.15.5.plan",
 	"show --format markdown ../large/aws-1000.plan",

@@ -40,14 +40,19 @@ type Notes struct {
 type Annotator struct {
 	differ *Differ
 	config *config.Config // may be nil
+	// isDrift has the resources that changed outside, whose zeros no configuration explains.
+	isDrift map[*Resource]bool
 
 	mutex     sync.Mutex
 	evaluator *eval.Evaluator
 	tracer    waitTracer
 }
 
-func newAnnotator(d *Differ, cfg *config.Config) *Annotator {
-	a := &Annotator{differ: d, config: cfg, tracer: waitTracer{plan: d.Plan}}
+func newAnnotator(d *Differ, cfg *config.Config, drift []*Resource) *Annotator {
+	a := &Annotator{differ: d, config: cfg, isDrift: map[*Resource]bool{}, tracer: waitTracer{plan: d.Plan}}
+	for _, r := range drift {
+		a.isDrift[r] = true
+	}
 	if cfg != nil {
 		a.evaluator = eval.New(d.Plan, cfg)
 	}
@@ -66,7 +71,7 @@ func (a *Annotator) Annotate(r *Resource, root *Node) Notes {
 	}
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	walk := annotation{Annotator: a, Notes: notes, change: r.change}
+	walk := annotation{Annotator: a, Notes: notes, change: r.change, keepsZeros: a.isDrift[r]}
 	if a.evaluator != nil {
 		walk.scope, walk.block = a.evaluator.Resource(r.change.Address)
 	}
@@ -114,6 +119,8 @@ type annotation struct {
 	*Annotator
 	Notes
 	change *planfile.ResourceChange
+	// keepsZeros is whether false and 0 matter in what is new, as the ports of a rule that was added by hand do.
+	keepsZeros bool
 	// block is nil if the resource's configuration is not at hand.
 	block   *config.Block
 	scope   eval.Scope
@@ -165,7 +172,7 @@ func (a *annotation) noiseOf(parent, n *Node, attr *schema.Attribute, path value
 		return Computed
 	case n.hidden || !now.Exists() || !now.IsEmptyOrZero() || !old.IsEmptyOrZero() || n.Invisible != 0:
 		return 0
-	case around.isNew && a.isUnset(n, attr, path):
+	case around.isNew && (now.IsEmpty() || !a.keepsZeros) && a.isUnset(n, attr, path):
 		return ZeroDefault
 	case around.isNew || n.Op == Edited || !parent.HasAttributes() && parent.Step != eval.Every:
 		return 0

@@ -54,7 +54,6 @@ func (d *Differ) View(options Options) *Plan {
 	view := &Plan{
 		Producer: plan.Producer, Version: plan.Version, Mode: plan.Mode, Errored: plan.Errored, Complete: plan.Complete,
 		HasChanges: plan.HasChanges(), Totals: Total(plan), OutputsAreChanges: plan.RecordsOutputChanges(),
-		Annotator: newAnnotator(d, options.Config),
 	}
 	view.Alerts = d.alerts(view.Totals)
 	view.Changes, view.FilteredOut = d.resources(plan.Changes, options)
@@ -62,6 +61,7 @@ func (d *Differ) View(options Options) *Plan {
 	view.Deferred = deferred
 	view.FilteredOut += dropped
 	view.Drift, view.HiddenDrift = d.drift(view.HasChanges, options)
+	view.Annotator = newAnnotator(d, options.Config, view.Drift)
 	for i := range plan.Invocations {
 		if call := &plan.Invocations[i]; options.Filter == nil || options.Filter.KeepsInvocation(call) {
 			view.Invocations = append(view.Invocations, d.Invocation(call))

@@ -15,6 +15,8 @@ type change struct {
 	body []part
 	// forcing, changed and unknown name the top-level attributes that really change. Each is in one of them.
 	forcing, changed, unknown []string
+	// identity says which object this is, where its id and name do not.
+	identity string
 	// undone names the parts that were changed outside, and that the change sets back.
 	undone []string
 	// pinned are the attributes that a risk, a finding or undone drift is about. Nothing in them is folded as noise.
@@ -43,6 +45,7 @@ func (f folder) change(r *diff.Resource) *change {
 	root := r.Tree()
 	if f.annotator != nil {
 		f.notes = new(f.annotator.Annotate(r, root))
+		c.identity = identityOf(r, root)
 	}
 	if root.Op == diff.Edited {
 		f.all = f.all || r.ImportFrom != ""

@@ -130,11 +130,12 @@ func (c *change) settleNoise() {
 	}
 }
 
-// foldNoise leaves the noise out, and counts it. An old id stays, since it says which object is replaced.
+// foldNoise leaves the noise out, and counts it. What says which object this is, or was, stays.
 func (c *change) foldNoise() {
 	c.body = slices.DeleteFunc(c.body, func(p part) bool {
-		namesTheOld := p.becomesUnknown() && !p.old.IsEmpty() && c.isIdentity(p.name)
-		return !namesTheOld && c.folded.takesWhole(&p)
+		hasValue := !p.old.IsEmpty() || !p.now.IsEmpty() && !p.becomesUnknown()
+		identifies := hasValue && c.isIdentity(p.name)
+		return !identifies && c.folded.takesWhole(&p)
 	})
 	for i := range c.body {
 		c.folded.takeBelow(&c.body[i])

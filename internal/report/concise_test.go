@@ -219,7 +219,7 @@ Update (2)
 
 Update with only a shared edit (2)
   ~ one.a # tags
-  ~ aws_db_instance.a # tags
+  ~ aws_db_instance.a # tags; has identifier = "orders"
 `, drawn(t, writeSummary, Options{}, report))
 	assert.NotContains(t, drawn(t, writeSummary, Options{All: true}, report), "shared")
 }
@@ -337,6 +337,27 @@ Changed outside of Terraform (1)
 
 Changed outside of Terraform and not shown: 2 objects, and 1 attribute of the objects listed. --all shows all drift.
 `, drawn(t, writeSummary, Options{}, Report{Plan: view}))
+}
+
+func TestARuleAddedByHandKeepsItsZeros(t *testing.T) {
+	plan := plantest.New(`resource "thing" "a" {}`)
+	plan.Mode = planfile.RefreshOnlyMode
+	plan.Drift = []*planfile.ResourceChange{
+		plantest.Change(t, "thing.a", `{"rules":[{"port":1}]}`, `{"rules":[{"port":1},{"note":"","port":0}]}`),
+	}
+	cfg, err := config.Load(plan)
+	require.NoError(t, err)
+	view := (&diff.Differ{Plan: plan, Mask: secrets.Reveal()}).View(diff.Options{Config: cfg})
+	assert.Contains(t, conciseOf(t, Report{Plan: view}), `
+      ~ rules = [
+          + {
+              + port = 0
+            },
+            # (1 unchanged element hidden)
+        ]
+        # (1 zero default hidden)
+    }
+`)
 }
 
 func TestMarkdownNamesTheLargestCauses(t *testing.T) {

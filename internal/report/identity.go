@@ -113,13 +113,14 @@ func (f folder) keeperOf(c *change, root *diff.Node) keeper {
 	}
 }
 
-// identity puts on one line what says which object this is, for a type in the table.
-func (c *change) identity() string {
+// identityOf puts on one line what says which object this is and does not change, for a type in the table.
+func identityOf(r *diff.Resource, root *diff.Node) string {
+	const mostCharacters = 80
 	var facts []string
-	for i := range c.body {
-		p := &c.body[i]
-		if p.op == diff.Same && p.now.Exists() && slices.Contains(identities[c.Type], p.name) {
-			facts = append(facts, p.label+" = "+p.now.String())
+	for _, name := range identities[r.Type] {
+		v := root.Value().Get(name)
+		if !v.IsEmpty() && v.IsKnown() && !v.IsHidden() && (root.Op != diff.Edited || v.Equal(root.Old().Get(name))) {
+			facts = append(facts, name+" = "+diff.Shortened(v.String(), mostCharacters))
 		}
 	}
 	return strings.Join(facts, ", ")

@@ -147,9 +147,10 @@ func (m *markdown) destroyedInGroups(within *frame, s groupedSection) {
 		for _, r := range e.members {
 			item := "- " + code(subject(r.Resource))
 			wordings := []wording{{item + "\n", destroyedName, lostDestroyed, 1}}
-			reason := joinRemarks(r.cause(), joinRemarks(r.remarks()...), e.oddity())
+			reason := prose(joinRemarks(r.cause(), joinRemarks(r.remarks()...), e.oddity()), code)
+			reason = joinRemarks(reason, r.whichOne(code))
 			if reason != "" {
-				wordings = append(wordings, wording{item + ": " + prose(reason, code) + "\n", destroyReason, lostDetail, 1})
+				wordings = append(wordings, wording{item + ": " + reason + "\n", destroyReason, lostDetail, 1})
 			}
 			m.add(list, wordings...)
 		}

@@ -131,7 +131,7 @@ func editWordings(e *edit, predicate string, ranks editRanks) (wordings []wordin
 		if undoing := e.first().undoing(); undoing != "" {
 			text += "; <b>" + prose(undoing, asCode) + "</b>"
 		}
-		return text
+		return joinRemarks(text, e.first().whichOne(asCode))
 	}
 	namedAbove := ranks.name == destroyedName
 	if !namedAbove {

@@ -100,6 +100,7 @@ func reportWithText(text string) Report {
 			Rule: "rule", Severity: check.Warning, Message: text, Instances: []string{text}, File: text, Line: 1,
 			Excerpt: []string{text}, Details: []string{text}, Fix: text + "\n" + text,
 		}},
+		Causes: []why.Cause{{Text: text, File: text, Line: 1, Code: text, Addresses: []string{text, text}}},
 		Source: func(*diff.Resource) Excerpt { return Excerpt{text, 1, []string{text}} },
 		Why:    func(*diff.Resource) []why.Step { return []why.Step{{Text: text, File: text, Line: 1, Code: text}} },
 	}

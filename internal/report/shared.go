@@ -134,7 +134,7 @@ func (c *change) besideShared() string {
 	// Every object with tags repeats them, which is not worth saying on each line.
 	noise := c.folded
 	noise.byKind[diff.Repeated] = 0
-	return joinRemarks(c.identity(), noise.String())
+	return joinRemarks(c.identity, noise.String())
 }
 
 func isOnlyShared(c *change) bool { return c.isOnlyShared }

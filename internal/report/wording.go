@@ -58,7 +58,8 @@ func counted(title string, count int) string { return title + " (" + strconv.Ito
 // gist says in a few words what changes in a resource, and why.
 func (c *change) gist() string {
 	all := func(names []string) string { return strings.Join(names, ", ") }
-	return joinRemarks(c.unforcedCause(), c.attributes(all), joinRemarks(c.remarks()...))
+	asIs := func(text string) string { return text }
+	return joinRemarks(c.unforcedCause(), c.attributes(all), joinRemarks(c.remarks()...), c.whichOne(asIs))
 }
 
 // attributes names what changes, in lists that each say what they are.
@@ -79,6 +80,14 @@ func (c *change) attributes(list func([]string) string) string {
 		clauses = append(clauses, "shared edit to "+list(c.givenUp))
 	}
 	return joinRemarks(clauses...)
+}
+
+// whichOne words the identity so that it is not taken for what changes.
+func (c *change) whichOne(asCode func(string) string) string {
+	if c.identity == "" {
+		return ""
+	}
+	return "has " + asCode(c.identity)
 }
 
 // unforcedCause is the cause of a change that no attribute forces.
