@@ -30,7 +30,7 @@ func (p *Pass) judge(s *Selector, op Operation) verdict {
 		return verdict{holds: inDoubt}
 	}
 	before, after := p.readable(op.Before), p.readable(op.After)
-	if op.Action == planfile.NoOp || op.Action == planfile.Forget {
+	if op.Action == planfile.Forget { // the object stays as it is
 		after = before
 	}
 	if v := p.judgeAttributes(s, op, before, after); !v.holds || s.when == nil {
@@ -100,16 +100,14 @@ var placeholders = []string{value.Hidden, "REDACTED_SENSITIVE"}
 
 // withholdsSecrets reports whether the plan is JSON whose secrets were taken out.
 func (p *Pass) withholdsSecrets() bool {
-	const hcpKey = `"plan_format_version"`
-	has := func(sign string) bool { return bytes.Contains(p.Document, []byte(sign)) }
-	return slices.ContainsFunc(placeholders, has) || has(hcpKey)
+	return p.Sanitized || bytes.Contains(p.Document, []byte(value.Hidden))
 }
 
 // readable returns a side of a change, secrets and all.
 // Those that were taken out of the input are unknown, since two placeholders are equal whatever they replace.
 func (p *Pass) readable(side value.Lazy) value.Value {
 	v := side.Get()
-	if !p.isMaskedInput() || v.Kind() == value.Null {
+	if !p.isMaskedInput() {
 		return v
 	}
 	for _, path := range side.Sensitive {

@@ -157,6 +157,7 @@ func TestOnlyAttributes(t *testing.T) {
 
 		{`"m.l"`, `{"m": [{"l": 1, "n": 1}]}`, `{"m": [{"l": 2, "n": 1}]}`, "passes", "denied"},
 		{`"m.l"`, `{"m": [{"l": 1, "n": 1}]}`, `{"m": [{"l": 1, "n": 2}]}`, uncovered + "m", "passes"},
+		{`"tags"`, `{"tags": 1, "n": null}`, `{"tags": 2, "n": {}}`, uncovered + "n", "denied"},
 		{`"m.l"`, `{"m": []}`, `{"m": [{"l": 1}]}`, uncovered + "m", "denied"},
 		{`"m.l"`, `{"m": []}`, `{"m": [{"l": null}]}`, uncovered + "m", "passes"},
 		{`"m.l"`, `{"m": [{"l": null}]}`, `{"m": "?"}`, uncovered + "m", "denied"},
@@ -195,7 +196,8 @@ func TestOnlyAttributesAllowsNothingButAnUpdate(t *testing.T) {
 	assert.Equal(t, []string{"acme_db.a: import is forbidden by deny import"},
 		run(t, configured(t, allowing("update", tags)+"\n"+denying("import", "")), planOf(t, imported)).messages(deniedAction))
 	assert.Equal(t, "passes", gateOutcome(t, allowing("update,import", tags), planOf(t, imported)))
-	assert.Equal(t, "passes", gateOutcome(t, allowing("update,import", tags), planOf(t, doing(planfile.NoOp, imported))))
+	imported.Action, imported.After = planfile.NoOp, imported.Before
+	assert.Equal(t, "passes", gateOutcome(t, allowing("update,import", tags), planOf(t, imported)))
 
 	assert.Equal(t, "denied", gateOutcome(t, allowing("update", tags+"\nwhen = after.tags == 3"), planOf(t, change())))
 	assert.Equal(t, "denied: only_attributes does not cover tags",
@@ -208,6 +210,7 @@ func TestADenyOfAnAttributeThatItsTypeLacksIsAnError(t *testing.T) {
 	assert.Equal(t, "denied: it has no clas / deny create:acme_db of size, clas fails: acme_db.a has no clas",
 		gateOutcome(t, fmt.Sprintf(config, "acme_db"), plan))
 	assert.Equal(t, "denied", gateOutcome(t, fmt.Sprintf(config, "acme_*"), plan))
+	assert.Equal(t, "denied", gateOutcome(t, strings.Replace(fmt.Sprintf(config, "acme_db"), "clas", "size", 1), plan))
 }
 
 func TestSecretsThatTheInputWithholdsMayDiffer(t *testing.T) {

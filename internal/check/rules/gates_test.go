@@ -147,6 +147,7 @@ func TestDoubts(t *testing.T) {
 		block("update", "aws_instance", `when = after.root_block_device[0].encrypted`):                "",
 		block("update", "aws_instance", `only_attributes = ["root_block_device.tags.Any"]`):           "",
 		block("update", "terraform_data", `when = after.input.any`):                                   "",
+		block("update", "null_resource", `when = after.id == ""`):                                     "",
 		block("update", "aws_*", `when = after.any`):                                                  "",
 		block("invoke", "aws_vpc", `when = after.command == ""`):                                      "",
 		block("update", "aws_vpc", `when = try(after.tag, 1) != try(before.tag, 1)`):                  "unknown-attribute: the schema of aws_vpc has no tag; check its spelling",
@@ -165,6 +166,9 @@ func TestDoubtsKnowWhatOnlyThePlanNames(t *testing.T) {
 	moved := plantest.Change(t, "acme_new.a", "{}", "{}")
 	moved.MovedFrom = &planfile.Address{Module: "module.old[0]", Mode: planfile.ManagedResource, Type: "acme_old", Name: "a"}
 	assert.Empty(t, settingsOf(t, "deny move:module.old.acme_old.a").Doubts([]*loaded.Plan{planOf(t, moved)}))
+	settings := configured(t, "deny \"update\" {\naddress = \"acme_new\"\nwhen = after.any\n}")
+	assert.Empty(t, settings.Doubts([]*loaded.Plan{planOf(t, moved)}))
+	assert.Empty(t, settingsOf(t, "deny move:module.lib").Doubts([]*loaded.Plan{open(t, typesPlan)}), "a module without resources")
 	assert.Equal(t, []string{"there are no modules"}, settingsOf(t, "deny move:module.a").Doubts([]*loaded.Plan{planOf(t)})[0].Hints)
 }
 

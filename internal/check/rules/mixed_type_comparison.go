@@ -158,9 +158,15 @@ func isSentinel(s side, other cty.Value) bool {
 	return false
 }
 
-func spellsPrimitive(text string) bool {
+func spellsPrimitive(text string) bool { return spells(text, cty.Number) || spells(text, cty.Bool) }
+
+// spells reports whether text, without its quotes, is of a type, which is a number or a bool.
+func spells(text string, t cty.Type) bool {
+	if t == cty.Bool {
+		return text == "true" || text == "false"
+	}
 	_, err := strconv.ParseFloat(text, 64)
-	return err == nil || text == "true" || text == "false"
+	return err == nil
 }
 
 // isSameExpr compares references and constants, and the shape around them.

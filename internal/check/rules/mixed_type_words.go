@@ -84,11 +84,12 @@ func comparisonFix(p *check.Pass, c comparison, origins [2]typeSource, isBinary 
 			to = "set"
 		}
 		return "convert both sides with to" + to
-	case mine == cty.String && eval.IsConstant(c[i].Expr) && c[i].value.IsKnown() && !spellsPrimitive(spelling(c[i].value)):
+	case mine != cty.String && theirs != cty.String, // no function converts between a number and a bool
+		mine == cty.String && eval.IsConstant(c[i].Expr) && !spells(spelling(c[i].value), theirs):
 		return "compare with " + withArticle(kindName(theirs)) + ", or with null to test for no value"
 	case eval.IsConstant(c[i].Expr) && mine == cty.String:
 		return "take the quotes off " + p.Code(c[i].Expr)
-	case eval.IsConstant(c[i].Expr) && theirs == cty.String:
+	case eval.IsConstant(c[i].Expr):
 		return "put quotes around " + p.Code(c[i].Expr) + ", or convert the other side with to" + kindName(mine)
 	case origins[i].untyped != "":
 		return "declare type = " + kindName(theirs) + " in " + origins[i].untyped + ", or write to" + kindName(theirs) + "(" + p.Code(c[i].Expr) + ")"

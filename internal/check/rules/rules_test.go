@@ -291,14 +291,15 @@ allow "replace" {
 		`denny "destroy" {}`: `Did you mean "deny"?`,
 		`deny {}`:            "must have 1 label",
 		`deny "remove" {}`:   "not an action",
-		`deny "destroy" { address = aws_vpc.main }`:    "in quotes",
-		`deny "destroy" { expires = "2027-01-31" }`:    "not expected here",
-		`allow "destroy" { reason = "x" }`:             "needs an address",
-		`ignore "data-loss" {}`:                        "needs a reason",
-		`ignore "dataloss" { reason = "x" }`:           "not a rule",
-		`ignore "data-loss" { expires = "31.1.2027" }`: "must be a date",
-		`rule "data-loss" { severity = "off" }`:        "severity must be",
-		`rule "errored-plan" { severity = "note" }`:    "never passes",
+		`deny "destroy" { address = aws_vpc.main }`:                       "in quotes",
+		`deny "destroy" { expires = "2027-01-31" }`:                       "not expected here",
+		`allow "destroy" { reason = "x" }`:                                "needs an address",
+		`ignore "data-loss" {}`:                                           "needs a reason",
+		`ignore "dataloss" { reason = "x" }`:                              "not a rule",
+		`ignore "data-loss" { expires = "31.1.2027" }`:                    "must be a date",
+		`rule "data-loss" { severity = "off" }`:                           "severity must be",
+		strings.Repeat("rule \"data-loss\" { severity = \"note\" }\n", 2): "has a block already",
+		`rule "errored-plan" { severity = "note" }`:                       "never passes",
 	} {
 		_, err := (&check.Settings{Rules: All()}).ReadConfig([]byte(text), "c.hcl")
 		assert.ErrorContains(t, err, want)
@@ -318,7 +319,7 @@ func FuzzReadConfig(f *testing.F) {
 }
 
 func TestStateAndLock(t *testing.T) {
-	for _, text := range []string{"[]", "{}", `{"serial": "CANARY", "lineage": ""}`, `{"serial": 1, "lineage": "a", "backend": {}}`} {
+	for _, text := range []string{"[]", "{}", `{"serial": 1}`, `{"lineage": "a"}`, `{"serial": "CANARY", "lineage": ""}`, `{"serial": 1, "lineage": "a", "backend": {}}`} {
 		_, err := check.ParseStateVersion([]byte(text))
 		require.Error(t, err, text)
 		assert.NotContains(t, err.Error(), "CANARY")
