@@ -140,7 +140,7 @@ func (p *Pass) nameInstances(f *Finding, hits []Hit) {
 	if len(f.Instances) > 0 {
 		f.Address = f.Instances[0]
 	}
-	if others := len(f.Instances) - len(subjects[messages[0]]); len(messages) > 1 && others > 0 {
+	if others := len(f.Instances) - len(subjects[messages[0]]); others > 0 {
 		f.Message += " (and " + diff.Count(others, "more instance") + ")"
 	}
 	for _, message := range messages[1:min(len(messages), MaxVariants)] {

@@ -171,5 +171,5 @@ func (p *Pass) excepts(exception *Selector, address planfile.Address) bool {
 	if exception.hasExpired(p.Settings.Now) || !exception.coversUnit(p.Plan) {
 		return false
 	}
-	return exception.pattern == nil || address != planfile.Address{} && exception.pattern.MatchesAsWritten(address)
+	return exception.pattern == nil || exception.pattern.MatchesAsWritten(address)
 }

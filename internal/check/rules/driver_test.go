@@ -73,6 +73,14 @@ func TestBlameLeavesWhatItCannotTrace(t *testing.T) {
 		"  - it is written at main.tf:1 of module.static\n"+theirs+
 		"note mock-value main.tf:1 module.static.terraform_data.bucket: no place\n"+theirs, spelledOut(findings))
 	assert.Equal(t, []string{"input"}, findings[0].Attributes)
+
+	fed := open(t, rulesPlan, replacing(planfile.ManifestMember, `"./lib"`, `"example.test/a/lib/null"`))
+	findings = reporting(t, fed, &check.Settings{}, func(p *check.Pass) []check.Hit {
+		unplaced := p.About(address(t, "module.lib.terraform_data.named"), "no place", "")
+		unplaced.Place.Filename = ""
+		return []check.Hit{p.Blame(unplaced, input, nil)}
+	})
+	assert.Equal(t, check.Note, findings[0].Severity)
 }
 
 func TestAUnitIsLocatedAndMatchedByItsTitle(t *testing.T) {

@@ -249,3 +249,15 @@ func TestComparisonsInADownloadedModuleBlameTheArgument(t *testing.T) {
 	}
 	matchGolden(t, "downloaded-comparisons", text.String())
 }
+
+func TestTheArgumentNearestToADownloadedModuleIsBlamed(t *testing.T) {
+	plan := plantest.New("module \"own\" {\nsource = \"./own\"\nx = \"1\"\n}")
+	plan.Archive.Set(planfile.ManifestMember, []byte(`[{"Key": "", "Dir": "."},
+		{"Key": "own", "Source": "./own", "Dir": "own"}, {"Key": "own.m", "Source": "a/b/c", "Dir": "m"}]`))
+	for key, source := range map[string]string{
+		"own": "module \"m\" {\nsource = \"a/b/c\"\nx = var.x\n}", "own.m": "locals { y = var.x == 1 }",
+	} {
+		plan.Archive.Set(planfile.SourceModule{Key: key}.Member("main.tf"), []byte(source+"\nvariable \"x\" {}"))
+	}
+	assert.Equal(t, "own/main.tf", run(t, &check.Settings{}, load(t, plan)).Findings[0].File)
+}

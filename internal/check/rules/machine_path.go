@@ -54,7 +54,7 @@ func isMachinePath(at value.Path, text string) bool {
 		return pathutil.Windows.IsAbs(text) && share != "" && !strings.HasSuffix(host, ".windows.net") && !strings.ContainsAny(host, "+([")
 	}
 	isLetter := 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z'
-	return isLetter && pathutil.Windows.IsAbs(text) && top != "" && text[3] != '/' &&
+	return isLetter && pathutil.Windows.IsAbs(text) && top != "" &&
 		!slices.Contains([]string{"windows", "program files", "program files (x86)", "programdata", "inetpub", "app", "home"}, top)
 }
 
