@@ -36,7 +36,7 @@ func (j job) run(t *testing.T, script string, env ...string) (status int, log st
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "bash", "-c", script)
 	command.Dir = j.dir
-	command.Env = append(env, "PATH="+j.dir+":"+j.bin+":"+os.Getenv("PATH"))
+	command.Env = append([]string{"PATH=" + j.dir + ":" + j.bin + ":" + os.Getenv("PATH")}, env...)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		require.ErrorAs(t, err, new(*exec.ExitError))

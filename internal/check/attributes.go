@@ -105,7 +105,8 @@ func (l attributeList) without(v value.Value) value.Value {
 
 // anyChanges reports whether anything that is listed changes, or may.
 func (l attributeList) anyChanges(before, after value.Value) bool {
-	return slices.ContainsFunc(l, func(path value.Path) bool { return mayDiffer(partAt(before, path), partAt(after, path)) })
+	changes := func(path value.Path) bool { return mayDiffer(partAt(before, path), partAt(after, path)) }
+	return slices.ContainsFunc(l, changes)
 }
 
 // missingFrom returns a listed attribute that neither side has, or "".

@@ -139,7 +139,8 @@ func (s *Settings) addSelector(kind Kind, label string, texts map[string]string,
 	if texts["address"] != "" {
 		label += ":" + texts["address"]
 	}
-	selector := &Selector{kind: kind, text: label, Unit: texts["unit"], Reason: texts["reason"], Expires: texts["expires"]}
+	selector := &Selector{kind: kind, text: label}
+	selector.Unit, selector.Reason, selector.Expires = texts["unit"], texts["reason"], texts["expires"]
 	if err := selector.readConditions(attrs); err != nil {
 		return err
 	}

@@ -206,11 +206,11 @@ func TestOnlyAttributesAllowsNothingButAnUpdate(t *testing.T) {
 
 func TestADenyOfAnAttributeThatItsTypeLacksIsAnError(t *testing.T) {
 	plan := planOf(t, plantest.Change(t, "acme_db.a", "null", `{"size": 2}`))
-	config := "deny \"create\" {\naddress = %q\nonly_attributes = [\"size\", \"clas\"]\n}"
-	assert.Equal(t, "denied: it has no clas / deny create:acme_db of size, clas fails: acme_db.a has no clas",
+	config := "deny \"create\" {\naddress = %q\nonly_attributes = [\"size\", \"tier\"]\n}"
+	assert.Equal(t, "denied: it has no tier / deny create:acme_db of size, tier fails: acme_db.a has no tier",
 		gateOutcome(t, fmt.Sprintf(config, "acme_db"), plan))
 	assert.Equal(t, "denied", gateOutcome(t, fmt.Sprintf(config, "acme_*"), plan))
-	assert.Equal(t, "denied", gateOutcome(t, strings.Replace(fmt.Sprintf(config, "acme_db"), "clas", "size", 1), plan))
+	assert.Equal(t, "denied", gateOutcome(t, strings.Replace(fmt.Sprintf(config, "acme_db"), "tier", "size", 1), plan))
 }
 
 func TestSecretsThatTheInputWithholdsMayDiffer(t *testing.T) {

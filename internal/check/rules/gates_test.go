@@ -173,7 +173,7 @@ func TestDoubtsKnowWhatOnlyThePlanNames(t *testing.T) {
 }
 
 func TestFailOnRisks(t *testing.T) {
-	for list, want := range map[string]check.Severity{"all": check.Error, " data-loss": check.Error, "other": check.Warning} {
+	for list, want := range map[string]check.Severity{"all": check.Error, "other, data-loss": check.Error, "other": check.Warning} {
 		settings := &check.Settings{Rules: append(All(), check.Rule{Name: "other", IsRisk: true})}
 		require.NoError(t, settings.FailOnRisks(list))
 		assert.Equal(t, want, run(t, settings, open(t, corpus("aws-stack"))).of(dataLoss)[0].Severity, list)
