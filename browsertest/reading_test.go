@@ -162,6 +162,30 @@ func TestWhatThePageSays(t *testing.T) {
 		assert.Empty(t, page.visible(".shared"))
 	})
 
+	t.Run("risks lead, the gravest first", func(t *testing.T) {
+		page := openTab(browser, t, plantest.Save(t, plantest.New("",
+			plantest.Change(t, "aws_db_instance.large", `{"allocated_storage": 20}`, `{"allocated_storage": 30}`),
+			plantest.Change(t, "aws_db_instance.kept", `{"backup_retention_period": 7}`, `{"backup_retention_period": 1}`),
+			plantest.Change(t, "aws_db_instance.open", `{"publicly_accessible": false}`, `{"publicly_accessible": true}`))))
+		assert.Equal(t, "Risks 2", page.text(`document.querySelector("h2").textContent`))
+		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept", page.visible("#risks summary a"))
+		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept|aws_db_instance.large", page.addresses())
+		page.click("#risks summary a")
+		assert.Equal(t, "aws_db_instance.open", page.unfolded())
+		assert.Equal(t, "exposure: "+page.visible(".critical .fact"), page.visible(".risk"))
+	})
+
+	t.Run("a cause lists its changes", func(t *testing.T) {
+		page := openTab(browser, t, plantest.Path("aws-stack/tf-1.15.5.plan"))
+		const cause = `#causes [value="var.subnet_offset"]`
+		assert.Equal(t, "var.subnet_offset inferred main.tf:1: var.subnet_offset is 10||2 changes", page.visible(cause+" > *"))
+		page.click(cause)
+		assert.Equal(t, `aws_subnet.private["b"]|aws_route_table_association.private["b"]`, page.addresses())
+		want := page.view()
+		page.visit(page.text("location.href"))
+		assert.Equal(t, want, page.view())
+	})
+
 	t.Run("a rule tags a row once", func(t *testing.T) {
 		page := openTab(browser, t, plantest.Path("comparisons/tf-1.15.5.plan"))
 		assert.Equal(t, "mixed-type-comparison", page.visible(`[id="change=null_resource.cases"] > summary .tag`))

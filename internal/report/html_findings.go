@@ -90,7 +90,7 @@ func (p *page) attach(found []placedFinding) (all []pageFinding) {
 		for _, address := range f.Instances {
 			if r := plan.rowOf(address); r != nil {
 				finding.Row = cmp.Or(finding.Row, r.Key)
-				r.tag(finding)
+				r.add(&finding)
 			}
 		}
 		all = append(all, finding)
@@ -108,10 +108,13 @@ func (p *pagePlan) rowOf(address string) *row {
 	return rows[max(current, 0)]
 }
 
-func (r *row) tag(f pageFinding) {
-	if !slices.ContainsFunc(r.Tags, func(tag pageFinding) bool { return tag.Rule == f.Rule }) {
+func (r *row) add(f *pageFinding) {
+	if f.IsRisk {
+		r.Risks = append(r.Risks, f)
+	}
+	if !slices.ContainsFunc(r.Tags, func(tag *pageFinding) bool { return tag.Rule == f.Rule }) {
 		r.Tags = append(r.Tags, f)
-		slices.SortStableFunc(r.Tags, byWeight)
+		slices.SortStableFunc(r.Tags, func(a, b *pageFinding) int { return byWeight(*a, *b) })
 	}
 }
 

@@ -58,10 +58,10 @@ type row struct {
 	Edit, Alike int
 	// Shared are the numbers of the shared edits that it has.
 	Shared []int
-	// Tags are the weightiest risk or finding of each rule.
-	Tags []pageFinding
-	Diff pageDiff
-	Why  []why.Step
+	// Tags are the weightiest risk or finding of each rule, and Risks are all its risks.
+	Tags, Risks []*pageFinding
+	Diff        pageDiff
+	Why         []why.Step
 	// Source is set in one row of a block. The others have that row's Key in SourceRow.
 	Source    *Excerpt
 	SourceRow string

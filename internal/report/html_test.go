@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/check"
+	"github.com/planinspect/planinspect/internal/why"
 )
 
 func TestHTMLIsMaskedAndRepeatable(t *testing.T) {
@@ -29,9 +31,18 @@ func TestTextStaysTextInHTML(t *testing.T) {
 		_, body, _ := strings.Cut(page, "</head>")
 		return regexp.MustCompile(`<[^>]*>`).FindAllString(regexp.MustCompile(`="[^"<>]*"`).ReplaceAllString(body, ""), -1)
 	}
-	plain := tagsOf(htmlOf(t, reportWithText("plain"), reportWithText("plain")))
+	pageWith := func(text string) string {
+		report := reportWithText(text)
+		report.Risks = []check.Finding{{Rule: "risk", IsRisk: true, Message: text + ": " + text, Instances: []string{text}}}
+		report.Causes = []why.Cause{{Text: text, File: text, Line: 1, Code: text, Addresses: []string{text}}}
+		options := Options{Problems: []*diag.Diagnostic{{Path: text, Summary: text}}}
+		var page strings.Builder
+		require.NoError(t, writeHTML(&page, []Report{report, report}, options))
+		return page.String()
+	}
+	plain := tagsOf(pageWith("plain"))
 	for _, text := range awkwardTexts {
-		page := htmlOf(t, reportWithText(text), reportWithText(text))
+		page := pageWith(text)
 		if !strings.Contains(text, "\n") {
 			assert.Equal(t, plain, tagsOf(page), text)
 		}

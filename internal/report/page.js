@@ -80,7 +80,7 @@ function has(row, facet, value) {
 const texts = new Map();
 function textOf(row, sectionTitle) {
   if (!texts.has(row)) {
-    const parts = all("summary > :not(.alike), .predicate, .diff", row).map((part) => part.textContent);
+    const parts = all("summary > :not(.alike), .predicate, .risk, .diff", row).map((part) => part.textContent);
     parts.push(...sharedEditsOf(row).map((edit) => edit.lastElementChild.textContent));
     parts.push(sectionTitle, row.dataset.action, "destroys" in row.dataset ? "destroyed" : "");
     texts.set(row, parts.join("\n").toLowerCase());
