@@ -23,7 +23,7 @@ type Opening struct {
 var ErrTooComplex = errors.New("the rules overlap in too many ways")
 
 const (
-	stepsPerRule = 2000
+	stepsPerRule = 1000
 	mostReplaced = 8
 )
 
@@ -186,13 +186,19 @@ func (c *comparison) comparePeers(services span, matching []piece) {
 	}
 }
 
-// gainsOf decides the packets that exactly these pieces match. Every cause is named, since each would do alone.
+// gainsOf decides the packets that exactly these pieces match. It names every cause, not only the first.
 func gainsOf(matching []piece) (gains []gain) {
 	before, after := deciding(matching, inOld), deciding(matching, inNew)
 	if after.rule == nil || after.rule.Denies || before.rule != nil && !before.rule.Denies {
 		return nil
 	}
+	// A deny that goes is a cause if it held an allow back. A new allow is then one only if it would have got past.
+	isOldAllow := func(p piece) bool { return p.side&inOld != 0 && !p.rule.Denies }
 	var firstDeny *Rule
+	if before.side == inOld && slices.ContainsFunc(matching, isOldAllow) {
+		firstDeny = before.rule
+		gains = append(gains, lifted(before, after))
+	}
 	for _, p := range matching {
 		if p.side&inNew != 0 && p.rule.Denies && p.rule.precedes(firstDeny) {
 			firstDeny = p.rule
@@ -203,18 +209,19 @@ func gainsOf(matching []piece) (gains []gain) {
 			gains = append(gains, gain{p.rule, p.rule, p.target})
 		}
 	}
-	if gains != nil {
-		return gains
+	return gains
+}
+
+// lifted is the gain from a deny that goes. The narrower of it and the allow says what opens.
+func lifted(deny, allow piece) gain {
+	g := gain{deny.rule, deny.rule, deny.target}
+	if !allow.contains(*deny.span) {
+		g.peerOf = allow.rule
 	}
-	// The allow was there, so a deny has gone. The narrower of the two says what opens.
-	g := gain{before.rule, before.rule, before.target}
-	if !after.contains(*before.span) {
-		g.peerOf = after.rule
+	if !allow.targetSpan.contains(*deny.targetSpan) {
+		g.target = allow.target
 	}
-	if !after.targetSpan.contains(*before.targetSpan) {
-		g.target = after.target
-	}
-	return []gain{g}
+	return g
 }
 
 func deciding(matching []piece, s side) (first piece) {

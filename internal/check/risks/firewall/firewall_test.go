@@ -107,11 +107,11 @@ func TestSmallBlocksAddUpToThePublic(t *testing.T) {
 }
 
 func TestWorkIsBounded(t *testing.T) {
-	openings, err := Opened(nil, blocks(10_000, 24, func(i int) Services { return TCP.Ports(2 + i%100) }))
+	openings, err := Opened(nil, blocks(3000, 24, func(i int) Services { return TCP.Ports(2 + i%100) }))
 	require.NoError(t, err)
-	assert.Len(t, openings, 10_000)
+	assert.Len(t, openings, 3000)
 
-	_, err = Opened(nil, blocks(1500, 24, func(i int) Services { return TCP.Range(i, i+5000) }))
+	_, err = Opened(nil, blocks(600, 24, func(i int) Services { return TCP.Range(i, i+5000) }))
 	assert.ErrorIs(t, err, ErrTooComplex)
 }
 

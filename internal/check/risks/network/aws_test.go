@@ -51,8 +51,19 @@ func TestSecurityGroups(t *testing.T) {
 		"egress is removed": given(on(group, `'egress':[`+everything+`]`, `'egress':[]`)).
 			raises("access-lost aws_security_group.g: all outbound traffic closes to 0.0.0.0/0"),
 		"first rules are one risk": given(on(group, none, inline(port(22, vpc))), on(group+"2", none, inline(port(80, vpc)))).
-			raises("access-gained aws_security_group.g: TCP 22 opens to 10.0.0.0/16, and new firewalls have 1 more such rule; " +
+			raises("access-gained aws_security_group.g: in a new firewall, TCP 22 opens to 10.0.0.0/16, and new firewalls have 1 more such rule; " +
 				"aws_security_group.g2: TCP 80 opens to 10.0.0.0/16"),
+		"instances that are alike, and one that hides its rules": given(
+			on(group+"[0]", none, inline(port(22, world))), on(group+"[1]", none, inline(port(22, world))),
+			on(group+"[2]", none, inline(port(22, world)), "ingress"), on(group+"[3]", none, inline(port(23, world))),
+		).raises(
+			"exposure aws_security_group.g[0]: TCP 22 opens to 0.0.0.0/0",
+			"exposure aws_security_group.g[1]: TCP 22 opens to 0.0.0.0/0",
+			"exposure aws_security_group.g[3]: TCP 23 opens to 0.0.0.0/0",
+			"not-judged aws_security_group.g[2]: ingress is hidden, so the rule is not judged"),
+		"one group goes, and two like it come": given(on(group+"2", inline(port(22, world)), none),
+			on(group+"[0]", none, inline(port(22, world))), on(group+"[1]", none, inline(port(22, world))),
+		).raises("exposure aws_security_group.g[1]: TCP 22 opens to 0.0.0.0/0"),
 		"ping": given(on(group, inline(), inline(`{'protocol':'icmp','from_port':8,'to_port':-1,'cidr_blocks':['0.0.0.0/0']}`))).
 			raises("exposure aws_security_group.g: ICMP type 8 opens to 0.0.0.0/0"),
 

@@ -123,7 +123,7 @@ func serviceFirewalls() []*family {
 	withDefault := func(subject, resourceType, block string, paths ...string) *family {
 		return allowList(subject, row{
 			types: list(resourceType), rules: sources(under(block, paths...)...),
-			fallback: block + ".default_action", openWithout: block, isMoot: closed,
+			fallback: block + ".default_action", openWithout: block, opensBySwitch: true, isMoot: closed,
 		})
 	}
 	plain := func(subject, resourceType, path string) *family {
@@ -131,9 +131,10 @@ func serviceFirewalls() []*family {
 	}
 	// orSeparate adds a resource that is the block on its own.
 	orSeparate := func(resourceType, key string, f *family) *family {
-		f.members = []row{
-			{types: list(resourceType), key: key, rules: sources("ip_rules"), fallback: "default_action", takesOver: true},
-		}
+		f.members = []row{{
+			types: list(resourceType), key: key, rules: sources("ip_rules"), fallback: "default_action", takesOver: true,
+			opensBySwitch: resourceType == "azurerm_storage_account_network_rules",
+		}}
 		return f
 	}
 	const restrictions = "site_config.ip_restriction"

@@ -56,14 +56,15 @@ func TestAzureLists(t *testing.T) {
 			raises("access-gained azurerm_mssql_firewall_rule.r: the database opens to all Azure services"),
 		"a range is split": given(on(sql, span("192.0.2.0", "192.0.2.9"), span("192.0.2.0", "192.0.2.4")),
 			on(sql+"2", none, span("192.0.2.5", "192.0.2.9"))),
-		"the rules go with their server": given(on("azurerm_mssql_server.s", `'id':'/s'`, none), on(sql, span("192.0.2.0", "192.0.2.9"), none)),
-		"the default becomes Allow": given(on(account, guarded, `'id':'/a','network_rules':[{'default_action':'Allow'}]`)).
-			raises("exposure azurerm_storage_account.a: the storage account opens to any address (was 192.0.2.1)"),
+		"the rules go with their server":               given(on("azurerm_mssql_server.s", `'id':'/s'`, none), on(sql, span("192.0.2.0", "192.0.2.9"), none)),
+		"the default is a switch, and another judge's": given(on(account, guarded, `'id':'/a','network_rules':[{'default_action':'Allow'}]`)),
 		"a new account":                  given(on(account, none, `'network_rules':[{'default_action':'Allow'}]`)),
 		"the rules move to a resource":   given(kept(account, guarded), on(rules, none, member)),
 		"the rules' resource is renamed": given(on(rules, member, none), on(rules+"2", none, member)),
-		"the rules' resource is destroyed": given(kept(account, guarded), on(rules, member, none)).
-			raises("exposure azurerm_storage_account_network_rules.r: the storage account opens to any address (was 192.0.2.1)"),
+		"a resource restricts an account": given(on(rules, none, member)).
+			raises("access-lost azurerm_storage_account_network_rules.r: the storage account closes to any address (now 192.0.2.1)"),
+		"a namespace's rules are destroyed": given(on("azurerm_servicebus_namespace_network_rule_set.r", `'namespace_id':'/n',`+office, none)).
+			raises("exposure azurerm_servicebus_namespace_network_rule_set.r: the namespace opens to any address (was 192.0.2.1)"),
 		"an app allows the rest": given(on("azurerm_linux_web_app.a", app("Deny"), app("Allow"))).
 			raises("exposure azurerm_linux_web_app.a: the app opens to any address"),
 		"a filter in one text": given(on("azurerm_cosmosdb_account.c", `'ip_range_filter':'192.0.2.1'`, `'ip_range_filter':'192.0.2.1,192.0.2.2'`)).

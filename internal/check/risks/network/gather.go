@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -12,8 +13,9 @@ import (
 type part struct {
 	row    *row
 	change *planfile.ResourceChange
-	// isEdited is whether an attribute changes that the row reads.
-	isEdited bool
+	// attributes are those at the top that the row reads, and isEdited is whether one of them changes.
+	attributes []string
+	isEdited   bool
 	// before and after are not masked, which is cheaper. They serve to compare and to look up, and are never shown.
 	before, after value.Value
 	isDecoded     bool
@@ -44,20 +46,24 @@ func partsOf(l *links, rows []row) (parts []*part) {
 				if change.DeposedKey != "" {
 					continue
 				}
-				p := &part{row: &rows[i], change: change, isEdited: rows[i].hasRules() && !staysAsItIs(change)}
-				parts = append(parts, p)
-				if !p.isEdited || change.Action != planfile.Update {
-					continue
-				}
 				if attributes == nil {
-					attributes = p.row.attributes()
+					attributes = rows[i].attributes()
 				}
-				p.decode()
-				p.isEdited = slices.ContainsFunc(attributes, p.differsAt)
+				p := &part{row: &rows[i], change: change, attributes: attributes}
+				p.findEdits()
+				parts = append(parts, p)
 			}
 		}
 	}
 	return parts
+}
+
+func (p *part) findEdits() {
+	p.isEdited = p.row.hasRules() && !staysAsItIs(p.change)
+	if p.isEdited && p.change.Action == planfile.Update {
+		p.decode()
+		p.isEdited = slices.ContainsFunc(p.attributes, p.differsAt)
+	}
 }
 
 func (p *part) differsAt(attribute string) bool {
@@ -69,9 +75,10 @@ func (p *part) differsAt(attribute string) bool {
 func (r *row) attributes() (names []string) {
 	for _, path := range r.paths() {
 		name, _, _ := strings.Cut(path, ".")
-		names = appendMissing(names, name)
+		names = append(names, name)
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // key is a way to refer to a firewall.
@@ -99,7 +106,7 @@ func gather(l *links, f *family) []*holder {
 	}
 	r := &registry{
 		family: f, links: l, byKey: [2]map[key]*holder{{}, {}},
-		byID: map[string]*holder{}, byResource: map[*planfile.ResourceChange]*holder{},
+		byResource: map[*planfile.ResourceChange]*holder{},
 	}
 	for _, p := range own {
 		r.addHolder(p)
@@ -115,11 +122,44 @@ func gather(l *links, f *family) []*holder {
 	for i, p := range members {
 		r.addMember(p, existing[i])
 	}
-	edited := slices.DeleteFunc(r.holders, func(h *holder) bool { return !h.isEdited })
-	for _, h := range edited {
-		h.read()
-	}
+	edited := slices.DeleteFunc(slices.Clone(r.holders), func(h *holder) bool { return !h.isEdited })
+	readAll(edited)
 	return edited
+}
+
+// readAll reads each firewall, or finds an earlier one that is just like it, as the instances of a count often are.
+func readAll(holders []*holder) {
+	models := map[planfile.Action]*holder{}
+	for _, h := range holders {
+		if h.own == nil || len(h.shares) > 1 {
+			h.read()
+			continue
+		}
+		if model := models[h.own.change.Action]; model != nil && h.isLike(model) {
+			h.model, h.shares[0].sides = model, model.shares[0].sides
+			continue
+		}
+		consulted := h.links.consulted
+		h.read()
+		if h.links.consulted == consulted {
+			models[h.own.change.Action] = h
+		}
+	}
+}
+
+// isLike reports whether two firewalls are instances of one resource, whose rules are equal and hold no secret.
+func (h *holder) isLike(other *holder) bool {
+	address := h.own.change.Address
+	address.Key = other.own.change.Address.Key
+	if address != other.own.change.Address {
+		return false
+	}
+	old, now := h.links.Sides(h.own.change)
+	otherOld, otherNow := h.links.Sides(other.own.change)
+	differ := func(a, b diff.Value) bool { return a.HasHidden() || b.HasHidden() || !a.Equal(b) }
+	return !slices.ContainsFunc(h.own.attributes, func(name string) bool {
+		return differ(old.Get(name), otherOld.Get(name)) || differ(now.Get(name), otherNow.Get(name))
+	})
 }
 
 func (r *registry) newHolder() *holder {
@@ -133,16 +173,26 @@ func (r *registry) addHolder(p *part) {
 	h.own, h.isNew, h.isGone = p, p.change.Action == planfile.Create, p.change.Action == planfile.Delete
 	h.join(p, !h.isNew, !h.isGone)
 	r.byResource[p.change] = h
-	if r.members == nil {
+}
+
+// index reads the ids and the names of the firewalls in the plan. Many plans never ask for one.
+func (r *registry) index() {
+	if r.byID != nil {
 		return
 	}
-	p.decode()
-	for side, attributes := range []value.Value{p.before, p.after} {
-		if id := attributes.Get("id").Reveal(); id != "" {
-			r.byID[strings.ToLower(id)] = h
+	r.byID = map[string]*holder{}
+	for _, h := range r.holders {
+		if h.own == nil || h.isNew && h.own.row.key == "" {
+			continue
 		}
-		if k := r.keyOf(p, attributes); k.name != "" {
-			r.register(side, k, h)
+		h.own.decode()
+		for side, attributes := range []value.Value{h.own.before, h.own.after} {
+			if id := attributes.Get("id").Reveal(); id != "" {
+				r.byID[strings.ToLower(id)] = h
+			}
+			if k := r.keyOf(h.own, attributes); k.name != "" {
+				r.register(side, k, h)
+			}
 		}
 	}
 }
@@ -166,18 +216,18 @@ func (r *registry) addMember(p *part, existing *holder) {
 
 // awaitedHolder returns the firewall of a rule that refers to one whose id is not known yet.
 func (r *registry) awaitedHolder(p *part, existing *holder) *holder {
-	awaited := r.links.awaitedBy(p.change, p.row.key)
+	awaited, found := r.links.awaitedBy(p.change, p.row.key)
 	switch {
-	case len(awaited) == 1 && r.byResource[awaited[0]] != nil:
-		return r.byResource[awaited[0]]
+	case r.byResource[awaited.change] != nil:
+		return r.byResource[awaited.change]
 	case existing != nil && !existing.isGone:
 		return existing
 	}
 	// Such as the group of a new cluster. Failing that, the rule stands alone.
 	h := r.newHolder()
 	h.isNew = true
-	if len(awaited) == 1 {
-		r.byResource[awaited[0]] = h
+	if found {
+		r.byResource[awaited.change] = h
 	}
 	return h
 }
@@ -212,6 +262,7 @@ func (r *registry) register(side int, k key, h *holder) {
 
 // find returns the firewall with a key. One that is not in the plan is made on first use.
 func (r *registry) find(side int, k key) *holder {
+	r.index()
 	for _, h := range []*holder{r.byID[k.name], r.byKey[side][k], r.byKey[1-side][k]} {
 		if h != nil {
 			return h

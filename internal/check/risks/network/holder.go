@@ -17,6 +17,8 @@ type holder struct {
 	isNew, isGone, isEdited bool
 	// isRenamed is whether a new firewall has just the rules of one that is destroyed.
 	isRenamed bool
+	// model, if set, is an earlier firewall with the same rules, and so with the same risks.
+	model *holder
 	// interned has each rule once, so that equal rules are one pointer wherever they are written.
 	interned map[string]*firewall.Rule
 	// mirrored has the inline rules that the plan leaves in the state.
@@ -28,6 +30,7 @@ type share struct {
 	*part
 	gives [2]bool
 	sides [2]reading
+	outcome
 }
 
 func (h *holder) join(p *part, givesBefore, givesAfter bool) {
@@ -140,6 +143,8 @@ func setOf(rules []*firewall.Rule) map[*firewall.Rule]bool {
 
 // namedPeer returns the peer for an id or a name. A group of the plan is named by its resource.
 func (h *holder) namedPeer(text string) firewall.Peer {
+	h.links.consulted++
+	h.index()
 	if group := h.byID[strings.ToLower(text)]; group != nil {
 		return h.resourcePeer(group.own.change)
 	}
@@ -155,15 +160,17 @@ func (h *holder) resourcePeer(change *planfile.ResourceChange) firewall.Peer {
 
 // awaitedPeer returns the peer for an id that is not known yet, if the configuration says whose it is.
 func (h *holder) awaitedPeer(change *planfile.ResourceChange, path string) (firewall.Peer, bool) {
-	awaited := h.links.awaitedBy(change, path)
-	if len(awaited) != 1 {
+	awaited, found := h.links.awaitedBy(change, path)
+	if !found {
 		// In a new firewall there is nothing to compare it with, and an object is never the internet.
 		return firewall.Named("another new resource"), h.isNew && !h.links.isUnset(change, path)
 	}
-	if old, _ := h.links.Sides(awaited[0]); old.Get("id").Text() != "" {
-		return h.namedPeer(old.Get("id").Text()), true
+	// A replaced object keeps the name that the old rules have for it.
+	old, _ := h.links.Sides(awaited.change)
+	if name, _ := old.At(awaited.path); name.Text() != "" {
+		return h.namedPeer(name.Text()), true
 	}
-	return h.resourcePeer(awaited[0]), true
+	return h.resourcePeer(awaited.change), true
 }
 
 // dismissRenamed marks each new firewall that takes the place of a destroyed one with the same rules.
@@ -175,7 +182,7 @@ func dismissRenamed(holders []*holder) {
 		}
 	}
 	for _, h := range holders {
-		if !h.isNew || len(gone) == 0 {
+		if !h.isNew || len(gone) == 0 || slices.ContainsFunc(h.shares, (*share).isInDoubt) {
 			continue
 		}
 		if content := h.content(after); gone[content] > 0 {

@@ -16,6 +16,8 @@ type links struct {
 	*judge.Plan
 	// awaited has the objects that get a new id, by address, and by address with an unknown key.
 	awaited map[planfile.Address][]*planfile.ResourceChange
+	// consulted counts the answers that may differ between the instances of a resource.
+	consulted int
 }
 
 func steps(path string) (steps value.Path) {
@@ -48,6 +50,7 @@ func (l *links) isUnset(change *planfile.ResourceChange, path string) bool {
 			terms = append(terms, scope.Term(dynamic.Attr("for_each"), nil))
 		}
 	}
+	l.consulted += len(terms)
 	return !slices.ContainsFunc(terms, func(term eval.Term) bool {
 		return term.Expr != nil && !term.Scope.Value(term.Expr).IsWhollyKnown()
 	})
@@ -68,19 +71,29 @@ func (l *links) isComputed(change *planfile.ResourceChange, path string) bool {
 	}
 }
 
-// awaitedBy returns the new or replaced objects that an attribute may refer to.
-func (l *links) awaitedBy(change *planfile.ResourceChange, path string) (found []*planfile.ResourceChange) {
-	const mostTerms, mostFound = 200, 4
+// reference is an attribute of a new or replaced object.
+type reference struct {
+	change *planfile.ResourceChange
+	path   value.Path
+}
+
+// awaitedBy returns the one new or replaced object that an attribute refers to, if the configuration shows that.
+func (l *links) awaitedBy(change *planfile.ResourceChange, path string) (only reference, found bool) {
+	const mostTerms = 200
+	l.consulted++
 	scope, block := l.configured(change)
 	if block == nil {
-		return nil
+		return reference{}, false
 	}
 	pending, seen := scope.Settings(block, steps(path)), map[eval.TermKey]bool{}
 	for ; len(pending) > 0 && len(seen) < mostTerms; pending = pending[1:] {
 		for _, source := range pending[0].Sources() {
-			if source.Kind == eval.Resource {
-				instances := l.awaitedAt(source.Address)
-				found = appendMissing(found, instances[:min(len(instances), mostFound)]...)
+			instances, path := l.instancesOf(source)
+			for _, instance := range instances {
+				if found && instance != only.change {
+					return reference{}, false
+				}
+				only, found = reference{instance, path}, true
 			}
 			// A key only chooses among the objects.
 			isValue := source.Kind != eval.Key && source.Kind != eval.Instances
@@ -90,7 +103,25 @@ func (l *links) awaitedBy(change *planfile.ResourceChange, path string) (found [
 			}
 		}
 	}
-	return found
+	return only, found
+}
+
+// instancesOf returns the new or replaced objects that a source may be, and the attribute that it reads.
+func (l *links) instancesOf(source eval.Source) ([]*planfile.ResourceChange, value.Path) {
+	if source.Kind != eval.Resource {
+		return nil, nil
+	}
+	address := source.Address
+	instances := l.awaitedAt(address)
+	if instances != nil || address.Key != (planfile.Key{}) || len(source.Path) < 2 {
+		return instances, source.Path
+	}
+	// JSON omits a count or a for_each that refers to nothing, so the key looks like an attribute.
+	address.Key = planfile.Key{Kind: planfile.StringKey, Text: source.Path[0].Name}
+	if step := source.Path[0]; step.Kind == value.Index {
+		address.Key = planfile.Key{Kind: planfile.IntKey, Int: int64(step.Index)}
+	}
+	return l.awaitedAt(address), source.Path[1:]
 }
 
 func (l *links) awaitedAt(address planfile.Address) []*planfile.ResourceChange {
@@ -106,13 +137,4 @@ func (l *links) awaitedAt(address planfile.Address) []*planfile.ResourceChange {
 		}
 	}
 	return l.awaited[address]
-}
-
-func appendMissing[T comparable](items []T, more ...T) []T {
-	for _, item := range more {
-		if !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
-	return items
 }

@@ -34,14 +34,24 @@ var judgedTypes = sync.OnceValue(func() map[string]bool {
 })
 
 func run(plan *judge.Plan) {
-	v := &verdict{Plan: plan}
+	var firstRules []*share
 	links := &links{Plan: plan}
 	for _, f := range families() {
 		holders := gather(links, f)
 		dismissRenamed(holders)
 		for _, h := range holders {
-			v.judge(h)
+			h.judge()
+			for _, s := range h.shares {
+				for _, risk := range s.risks {
+					plan.Raise(s.change, risk)
+				}
+				if s.firstRules != nil {
+					firstRules = append(firstRules, s)
+				}
+			}
 		}
 	}
-	v.raiseFirstRules()
+	if firstRules != nil {
+		plan.Raise(firstRules[0].change, firstRulesRisk(plan, firstRules))
+	}
 }

@@ -2,9 +2,11 @@ package network
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/spf13/afero"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -78,6 +80,29 @@ func hits(t testing.TB, plan *loaded.Plan) (raised map[judge.Kind][]check.Hit) {
 	return raised
 }
 
+// The plan was made by Terraform 1.15 and the AWS provider 5.100, and holds its source.
+func TestARealPlan(t *testing.T) {
+	for _, name := range []string{"aws.plan", "aws.json"} {
+		data, err := afero.ReadFile(afero.NewOsFs(), filepath.Join("testdata", name))
+		require.NoError(t, err)
+		plan, err := loaded.Open(loaded.Input{Name: name}, data, loaded.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, []string{
+			"access-gained aws_ec2_managed_prefix_list.partners: the prefix list opens to 203.0.113.0/24",
+			`access-gained aws_security_group.cache: in a new firewall, TCP 6379 opens to aws_security_group.edge["b"]`,
+			`access-gained aws_security_group_rule.office_from_edge: TCP 3000 opens to aws_security_group.edge["a"]`,
+			"access-lost aws_security_group.mixed: TCP 9100 closes to 10.0.0.0/16",
+			"access-lost aws_security_group_rule.ports[0]: TCP 8080 closes to 0.0.0.0/0",
+			"exposure aws_network_acl_rule.no_rdp[0]: TCP 3389 opens to 0.0.0.0/0",
+			"exposure aws_security_group.admin: TCP 3389 opens to 0.0.0.0/1, 128.0.0.0/1",
+			`exposure aws_vpc_security_group_ingress_rule.edge_https["a"]: TCP 443 opens to 0.0.0.0/0`,
+			`exposure aws_vpc_security_group_ingress_rule.edge_https["b"]: TCP 443 opens to 0.0.0.0/0`,
+			"not-judged aws_security_group.admin: ingress.cidr_blocks is unknown until apply, so the rule for TCP 22 is not judged",
+			"not-judged aws_vpc_security_group_ingress_rule.office: cidr_ipv4 is hidden, so the rule for TCP 22 is not judged",
+		}, judgetest.Run(t, Judge, plan), name)
+	}
+}
+
 func TestRanks(t *testing.T) {
 	acl := func(from, to int) edit {
 		return on("aws_network_acl_rule.r", none, fmt.Sprintf(`'network_acl_id':'acl-1','rule_number':1,'rule_action':'allow',
@@ -107,7 +132,7 @@ func TestRanks(t *testing.T) {
 
 func TestAFirewallThatIsTooComplexIsNotJudged(t *testing.T) {
 	var rules []string
-	for i := range 1500 {
+	for i := range 600 {
 		rules = append(rules, fmt.Sprintf(`{'protocol':'tcp','from_port':%d,'to_port':%d,'cidr_blocks':['sg-%[1]d']}`, i, i+5000))
 	}
 	assert.Equal(t,

@@ -45,6 +45,8 @@ type row struct {
 	// fallback says "Allow" or "Deny" to what no rule matches.
 	// Failing that, all is allowed while nothing is set at openWithout.
 	fallback, openWithout string
+	// opensBySwitch is whether another judge reports it when the fallback stops denying.
+	opensBySwitch bool
 	// takesOver is whether a member sets the holder's own rules, and lifts them when it is destroyed.
 	takesOver bool
 	// isMoot reports whether the rules have no effect. The switch that decides it is another judge's.

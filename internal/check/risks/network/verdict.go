@@ -25,11 +25,11 @@ var (
 	replies   = firewall.Union(firewall.TCP.Range(49152, 60999), firewall.UDP.Range(49152, 60999))
 )
 
-// verdict raises the risks of one plan.
-type verdict struct {
-	*judge.Plan
-	// firstRules are the ordinary rules of new firewalls, which become one risk.
-	firstRules []firstRules
+// outcome is what there is to say about a share.
+type outcome struct {
+	risks []judge.Risk
+	// firstRules are the ordinary rules of a new firewall. Those of a whole plan become one risk.
+	firstRules []string
 }
 
 // comparison is the two sides of one firewall.
@@ -41,26 +41,32 @@ type comparison struct {
 	facts  map[*share][]fact
 }
 
-func (v *verdict) judge(h *holder) {
-	isMoot := func(s *share) bool { return s.sides[before].isMoot || s.sides[after].isMoot }
-	if h.isGone || slices.ContainsFunc(h.shares, isMoot) {
+// judge sets the outcome of each share.
+func (h *holder) judge() {
+	if h.isGone || h.isRenamed || slices.ContainsFunc(h.shares, (*share).isLeftToSwitch) {
+		return
+	}
+	if h.model != nil && !h.model.isRenamed {
+		h.shares[0].outcome = h.model.shares[0].outcome
 		return
 	}
 	c := newComparison(h)
-	var err error
-	if !h.isRenamed {
-		err = c.findFacts()
-	}
+	err := c.findFacts()
 	for _, s := range h.shares {
-		switch {
-		case err != nil && s.isEdited:
-			v.Raise(s.change, judge.Risk{Kind: judge.NotJudged, Message: "the firewall is not judged: " + err.Error()})
-			continue
-		case s.isInDoubt() && (!h.isNew || h.isNews == nil):
-			v.raiseDoubts(h, s)
+		if err != nil && s.isEdited {
+			s.risks = append(s.risks, judge.Risk{Kind: judge.NotJudged, Message: "the firewall is not judged: " + err.Error()})
 		}
-		v.raiseFacts(h, s, c.facts[s])
+		if s.isInDoubt() && (!h.isNew || h.isNews == nil) {
+			s.risks = append(s.risks, h.doubtsRisk(s))
+		}
+		h.wordFacts(s, c.facts[s])
 	}
+}
+
+// isLeftToSwitch reports whether a switch, which another judge reports, matters more than the rules.
+func (s *share) isLeftToSwitch() bool {
+	old, now := s.sides[before], s.sides[after]
+	return old.isMoot || now.isMoot || s.row.opensBySwitch && s.gives[before] && !old.isOpen && now.isOpen
 }
 
 func newComparison(h *holder) *comparison {

@@ -41,15 +41,10 @@ type fact struct {
 
 func (f fact) where() string { return strings.Join(textsOf(f.Targets), ",") }
 
-type firstRules struct {
-	*share
-	lines []string
-}
-
 const mostDetails = 10
 
-// raiseFacts raises at most one risk of each kind for a resource.
-func (v *verdict) raiseFacts(h *holder, s *share, facts []fact) {
+// wordFacts gives a resource at most one risk of each kind.
+func (h *holder) wordFacts(s *share, facts []fact) {
 	if len(facts) == 0 {
 		return
 	}
@@ -71,24 +66,24 @@ func (v *verdict) raiseFacts(h *holder, s *share, facts []fact) {
 	}
 	for _, kind := range []judge.Kind{judge.Exposure, judge.AccessGained, judge.AccessLost} {
 		if len(byKind[kind]) > 0 {
-			v.raiseKind(h, s, joined(byKind[kind]))
+			h.wordKind(s, joined(byKind[kind]))
 		}
 	}
 }
 
-func (v *verdict) raiseKind(h *holder, s *share, facts []fact) {
+func (h *holder) wordKind(s *share, facts []fact) {
 	lines := make([]string, len(facts))
 	for i, f := range facts {
 		lines[i] = f.sentence(h.subject)
 	}
 	first := facts[0]
 	if h.isNew && first.kind == judge.AccessGained {
-		v.firstRules = append(v.firstRules, firstRules{s, lines})
+		s.firstRules = lines
 		return
 	}
 	risk := judge.Risk{
 		Kind: first.kind, Rank: first.rank, Message: lines[0], Details: shortList(lines[1:]),
-		Attribute: s.blamedAttribute(first.Cause.Direction),
+		Attribute: h.blamedAttribute(s, first.Cause.Direction),
 	}
 	if len(lines) > 1 {
 		risk.Message += ", and " + diff.Count(len(lines)-1, "more change")
@@ -98,21 +93,21 @@ func (v *verdict) raiseKind(h *holder, s *share, facts []fact) {
 	}
 	if first.effect == closes && s.part != h.own && h.repeatsInline(first.Cause) {
 		risk.Details = append(risk.Details,
-			"the inline rules of "+v.Name(h.own.change.Address)+" may bring it back, but only in a later apply")
+			"the inline rules of "+h.links.Name(h.own.change.Address)+" may bring it back, but only in a later apply")
 	}
-	v.Raise(s.change, risk)
+	s.risks = append(s.risks, risk)
 }
 
 // blamedAttribute picks the attribute that best shows where the peers of a direction come from.
-func (s *share) blamedAttribute(direction firewall.Direction) string {
-	s.decode()
+func (h *holder) blamedAttribute(s *share, direction firewall.Direction) string {
+	_, now := h.links.Sides(s.change)
 	for _, l := range s.row.rules {
 		if !l.covers(direction) {
 			continue
 		}
 		for _, path := range under(l.in, slices.Concat(l.peers.addresses, l.source.addresses, l.peers.names)...) {
 			name, _, _ := strings.Cut(path, ".")
-			if !s.after.Get(name).IsEmpty() {
+			if !now.Get(name).IsEmpty() {
 				return name
 			}
 		}
@@ -120,27 +115,26 @@ func (s *share) blamedAttribute(direction firewall.Direction) string {
 	return ""
 }
 
-// raiseFirstRules raises one risk for all that new firewalls allow, but for what is public.
-func (v *verdict) raiseFirstRules() {
-	if len(v.firstRules) == 0 {
-		return
-	}
-	first := v.firstRules[0]
-	details := slices.Clone(first.lines[1:])
-	for _, other := range v.firstRules[1:] {
-		for _, line := range other.lines {
-			details = append(details, v.Name(other.change.Address)+": "+line)
+// firstRulesRisk is the one risk for all that new firewalls allow, but for what is public.
+func firstRulesRisk(plan *judge.Plan, shares []*share) judge.Risk {
+	first := shares[0].firstRules
+	details := slices.Clone(first[1:])
+	for _, s := range shares[1:] {
+		for _, line := range s.firstRules {
+			if len(details) < mostDetails {
+				line = plan.Name(s.change.Address) + ": " + line
+			}
+			details = append(details, line)
 		}
 	}
-	risk := judge.Risk{Kind: judge.AccessGained, Rank: check.Routine, Details: shortList(details)}
-	risk.Message = first.lines[0] + " in a new firewall"
+	message := "in a new firewall, " + first[0]
 	if len(details) > 0 {
-		risk.Message = first.lines[0] + ", and new firewalls have " + diff.Count(len(details), "more such rule")
+		message += ", and new firewalls have " + diff.Count(len(details), "more such rule")
 	}
-	v.Raise(first.change, risk)
+	return judge.Risk{Kind: judge.AccessGained, Rank: check.Routine, Message: message, Details: shortList(details)}
 }
 
-func (v *verdict) raiseDoubts(h *holder, s *share) {
+func (h *holder) doubtsRisk(s *share) judge.Risk {
 	doubts := s.sides[after].doubts
 	if len(doubts) == 0 {
 		doubts = s.sides[before].doubts
@@ -154,7 +148,7 @@ func (v *verdict) raiseDoubts(h *holder, s *share) {
 	if h.isNew {
 		risk.Rank = check.Routine
 	}
-	v.Raise(s.change, risk)
+	return risk
 }
 
 func (d doubt) sentence(subject string) string {
