@@ -24,7 +24,8 @@ func describe(t *testing.T, old, now []*Rule) string {
 	require.NoError(t, err)
 	var lines []string
 	for _, o := range openings {
-		lines = append(lines, fmt.Sprintf("%s from %s on %v public=%t was %v", o.Services, o.Peer, o.Targets, o.IsPublic, o.Replaced))
+		lines = append(lines,
+			fmt.Sprintf("%s from %s on %v public=%t was %v", o.Services, o.Peer, o.Targets, o.IsPublic, o.Replaced))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -66,7 +67,8 @@ func TestOpened(t *testing.T) {
 			"TCP 22 from 10.0.0.0/8 on [web] public=false was []", "",
 		},
 		"a deny wins a tie": {nil, []*Rule{world, {Denies: true, Priority: 2, Services: ssh, Peer: Anywhere}}, "", ""},
-		"targets narrow":    {[]*Rule{allow(ssh, "::/0")}, []*Rule{allow(ssh, "::/0", web)}, "", "TCP 22 from ::/0 on [] public=true was []"},
+		"targets narrow": {[]*Rule{allow(ssh, "::/0")}, []*Rule{allow(ssh, "::/0", web)},
+			"", "TCP 22 from ::/0 on [] public=true was []"},
 		"directions do not mix": {
 			[]*Rule{outbound}, []*Rule{outbound, private}, "TCP 22 from 10.0.0.0/8 on [] public=false was []", "",
 		},
@@ -131,8 +133,9 @@ func TestServicesInWords(t *testing.T) {
 
 func TestPeers(t *testing.T) {
 	for text, want := range map[string]bool{
-		"203.0.113.7": true, "10.1.2.3/8": false, "10.0.0.0/7": true, "10.0.0.1-10.0.0.9": false, "9.0.0.9-9.0.0.1": false,
-		"2001:db8::/32": true, "fd00::/8": false, "1.1.1.1-::1": false, "pl-1": false, "1.1.1.1/33": false, "": false,
+		"203.0.113.7": true, "10.1.2.3/8": false, "10.0.0.0/7": true, "10.0.0.1-10.0.0.9": false,
+		"9.0.0.9-9.0.0.1": false,
+		"2001:db8::/32":   true, "fd00::/8": false, "1.1.1.1-::1": false, "pl-1": false, "1.1.1.1/33": false, "": false,
 	} {
 		assert.Equal(t, want, ParsePeer(text).HasPublicAddress(), text)
 	}

@@ -45,7 +45,8 @@ var (
 	}
 	// packetPeers has one member of each class that those tell apart.
 	packetPeers = []string{
-		"9.0.0.0", "10.0.0.0", "10.128.0.0", "10.255.255.255", "128.0.0.0", "255.255.255.255", "::", "2001:db8::1", "a", "ab",
+		"9.0.0.0", "10.0.0.0", "10.128.0.0", "10.255.255.255", "128.0.0.0", "255.255.255.255",
+		"::", "2001:db8::1", "a", "ab",
 	}
 	packets = func() (all []packet) {
 		for _, direction := range []Direction{Inbound, Outbound} {
@@ -53,7 +54,8 @@ var (
 				for _, target := range []string{"web", "db", "other"} {
 					all = append(all, packet{direction, peer, target, ICMP, 0})
 					for port := 2; port <= 7; port++ {
-						all = append(all, packet{direction, peer, target, TCP, port}, packet{direction, peer, target, UDP, port})
+						all = append(all, packet{direction, peer, target, TCP, port},
+							packet{direction, peer, target, UDP, port})
 					}
 				}
 			}
@@ -86,13 +88,15 @@ func holdsPeer(peer, member string) bool {
 
 func (r plain) matches(p packet) bool {
 	return r.Direction == p.direction && (r.Target == "" || r.Target == p.target) &&
-		(r.Protocol == 0 || r.Protocol == p.protocol && r.First <= p.port && p.port <= r.Last) && holdsPeer(r.Peer, p.peer)
+		(r.Protocol == 0 || r.Protocol == p.protocol && r.First <= p.port && p.port <= r.Last) && holdsPeer(r.Peer,
+		p.peer)
 }
 
 func passes(rules []plain, p packet) bool {
 	for priority := range 3 {
 		for _, denies := range []bool{true, false} {
-			if slices.ContainsFunc(rules, func(r plain) bool { return r.Priority == priority && r.Denies == denies && r.matches(p) }) {
+			if slices.ContainsFunc(rules,
+				func(r plain) bool { return r.Priority == priority && r.Denies == denies && r.matches(p) }) {
 				return !denies
 			}
 		}
@@ -104,7 +108,8 @@ func passes(rules []plain, p packet) bool {
 func build(plains []plain, shared map[plain]*Rule) (rules []*Rule) {
 	for _, p := range plains {
 		if shared[p] == nil {
-			rule := &Rule{Direction: p.Direction, Denies: p.Denies, Priority: p.Priority, Peer: ParsePeer(p.Peer), Services: AllTraffic}
+			rule := &Rule{Direction: p.Direction, Denies: p.Denies, Priority: p.Priority,
+				Peer: ParsePeer(p.Peer), Services: AllTraffic}
 			if p.Protocol != 0 {
 				rule.Services = p.Protocol.Range(p.First, p.Last)
 			}
@@ -130,7 +135,8 @@ func opened(t *rapid.T, old, now []plain) []*Opening {
 }
 
 func (o *Opening) covers(p packet) bool {
-	return o.Cause.Direction == p.direction && holdsPeer(o.Peer.text, p.peer) && o.Services.Overlaps(p.protocol.Ports(p.port))
+	return o.Cause.Direction == p.direction && holdsPeer(o.Peer.text,
+		p.peer) && o.Services.Overlaps(p.protocol.Ports(p.port))
 }
 
 // agree requires that the openings cover each packet that gains, and that each of their ports has one.
@@ -188,7 +194,8 @@ func TestAFirewallAgainstItselfIsQuiet(t *testing.T) {
 // split cuts each rule in two by its ports and by its addresses, and shuffles the parts.
 func split(t *rapid.T, rules []plain) (parts []plain) {
 	halves := map[string][]string{
-		"0.0.0.0/0": {"0.0.0.0/1", "128.0.0.0/1"}, "10.0.0.0/8": {"10.0.0.0/9", "10.128.0.0/9"}, "::/0": {"::/1", "8000::/1"},
+		"0.0.0.0/0": {"0.0.0.0/1", "128.0.0.0/1"}, "10.0.0.0/8": {"10.0.0.0/9", "10.128.0.0/9"},
+		"::/0": {"::/1", "8000::/1"},
 	}
 	for _, rule := range rules {
 		peers := halves[rule.Peer]

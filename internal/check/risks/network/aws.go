@@ -9,7 +9,9 @@ func aws() []*family {
 		{
 			subject: "the prefix list",
 			holders: []row{{types: list("aws_ec2_managed_prefix_list"), rules: sources("entry.cidr")}},
-			members: []row{{types: list("aws_ec2_managed_prefix_list_entry"), key: "prefix_list_id", rules: sources("cidr")}},
+			members: []row{
+				{types: list("aws_ec2_managed_prefix_list_entry"), key: "prefix_list_id", rules: sources("cidr")},
+			},
 		},
 		{holders: []row{{types: list("aws_lightsail_instance_public_ports"), rules: []layout{{
 			in: "port_info", services: awsPorts, defaultPeer: "0.0.0.0/0",
@@ -41,11 +43,15 @@ func securityGroups() *family {
 	}
 	older := layout{
 		direction: "type", services: awsPorts,
-		peers: end{addresses: ranges, names: list("prefix_list_ids"), self: "self", lastResort: "source_security_group_id"},
+		peers: end{
+			addresses: ranges, names: list("prefix_list_ids"), self: "self", lastResort: "source_security_group_id",
+		},
 	}
 	ingress := layout{
 		services: services{protocol: "ip_protocol", from: "from_port", to: "to_port"},
-		peers:    end{addresses: list("cidr_ipv4", "cidr_ipv6"), names: list("referenced_security_group_id", "prefix_list_id")},
+		peers: end{
+			addresses: list("cidr_ipv4", "cidr_ipv6"), names: list("referenced_security_group_id", "prefix_list_id"),
+		},
 	}
 	egress := ingress
 	egress.isOutbound = true

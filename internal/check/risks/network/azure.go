@@ -36,9 +36,10 @@ func networkSecurity() []*family {
 	outbound := []*firewall.Rule{allowRest(firewall.Outbound)}
 	return []*family{
 		{
-			holders: []row{
-				{types: list("azurerm_network_security_group"), key: "name", scope: resourceGroup, rules: []layout{inline}},
-			},
+			holders: []row{{
+				types: list("azurerm_network_security_group"),
+				key:   "name", scope: resourceGroup, rules: []layout{inline},
+			}},
 			members: []row{{
 				types: list("azurerm_network_security_rule"),
 				key:   "network_security_group_name", scope: resourceGroup, rules: []layout{separate},
@@ -47,9 +48,10 @@ func networkSecurity() []*family {
 			caveat: "Azure's default rules still allow traffic within the virtual network, unless a rule denies it",
 		},
 		{
-			members: []row{
-				{types: list("azurerm_network_manager_admin_rule"), key: "admin_rule_collection_id", rules: []layout{admin}},
-			},
+			members: []row{{
+				types: list("azurerm_network_manager_admin_rule"),
+				key:   "admin_rule_collection_id", rules: []layout{admin},
+			}},
 			defaults: outbound, isLayered: true, hasOneWorld: true,
 		},
 	}
@@ -64,9 +66,10 @@ func azureFirewalls() []*family {
 		}}
 	}
 	classic := func(resourceType string, destination end) []row {
-		return []row{
-			{types: list(resourceType), key: "azure_firewall_name", scope: resourceGroup, rules: rules("", destination)},
-		}
+		return []row{{
+			types: list(resourceType),
+			key:   "azure_firewall_name", scope: resourceGroup, rules: rules("", destination),
+		}}
 	}
 	grouped := func(in string, destination end) []row {
 		return []row{{
@@ -127,13 +130,15 @@ func serviceFirewalls() []*family {
 		})
 	}
 	plain := func(subject, resourceType, path string) *family {
-		return allowList(subject, row{types: list(resourceType), rules: sources(path), openWithout: path, isMoot: closed})
+		return allowList(subject, row{
+			types: list(resourceType), rules: sources(path), openWithout: path, isMoot: closed,
+		})
 	}
 	// orSeparate adds a resource that is the block on its own.
-	orSeparate := func(resourceType, key string, f *family) *family {
+	orSeparate := func(resourceType, key string, isSwitch bool, f *family) *family {
 		f.members = []row{{
-			types: list(resourceType), key: key, rules: sources("ip_rules"), fallback: "default_action", takesOver: true,
-			opensBySwitch: resourceType == "azurerm_storage_account_network_rules",
+			types: list(resourceType), key: key, rules: sources("ip_rules"),
+			fallback: "default_action", takesOver: true, opensBySwitch: isSwitch,
 		}}
 		return f
 	}
@@ -143,9 +148,9 @@ func serviceFirewalls() []*family {
 		peers: end{addresses: list("ip_address", "service_tag"), names: list("virtual_network_subnet_id")},
 	}}
 	return []*family{
-		orSeparate("azurerm_storage_account_network_rules", "storage_account_id",
+		orSeparate("azurerm_storage_account_network_rules", "storage_account_id", true,
 			withDefault("the storage account", "azurerm_storage_account", "network_rules", "ip_rules")),
-		orSeparate("azurerm_servicebus_namespace_network_rule_set", "namespace_id",
+		orSeparate("azurerm_servicebus_namespace_network_rule_set", "namespace_id", false,
 			withDefault("the namespace", "azurerm_servicebus_namespace", "network_rule_set", "ip_rules")),
 		withDefault("the vault", "azurerm_key_vault", "network_acls", "ip_rules"),
 		withDefault("the account", "azurerm_cognitive_account", "network_acls", "ip_rules"),
@@ -160,7 +165,8 @@ func serviceFirewalls() []*family {
 		allowList("the API server", row{
 			types:       list("azurerm_kubernetes_cluster"),
 			rules:       sources("api_server_access_profile.authorized_ip_ranges", "api_server_authorized_ip_ranges"),
-			openWithout: "api_server_access_profile.authorized_ip_ranges", isPrivate: is("private_cluster_enabled", "true"),
+			openWithout: "api_server_access_profile.authorized_ip_ranges",
+			isPrivate:   is("private_cluster_enabled", "true"),
 		}),
 		allowList("the app", row{
 			types: list("azurerm_linux_web_app", "azurerm_windows_web_app", "azurerm_linux_function_app",

@@ -21,10 +21,12 @@ func google() []*family {
 			}}},
 		},
 		allowList("the database", row{
-			types: list("google_sql_database_instance"), rules: sources("settings.ip_configuration.authorized_networks.value"),
+			types: list("google_sql_database_instance"),
+			rules: sources("settings.ip_configuration.authorized_networks.value"),
 		}),
 		allowList("the database", row{
-			types: list("google_alloydb_instance"), rules: sources("network_config.authorized_external_networks.cidr_range"),
+			types: list("google_alloydb_instance"),
+			rules: sources("network_config.authorized_external_networks.cidr_range"),
 		}),
 		allowList("the control plane", row{
 			types: list("google_container_cluster"), rules: sources(clusterNetworks + ".cidr_blocks.cidr_block"),
@@ -35,7 +37,8 @@ func google() []*family {
 			openWithout: webServerRanges,
 		}),
 		allowList("the bucket", row{
-			types: list("google_storage_bucket"), rules: sources("ip_filter.public_network_source.allowed_ip_cidr_ranges"),
+			types:    list("google_storage_bucket"),
+			rules:    sources("ip_filter.public_network_source.allowed_ip_cidr_ranges"),
 			fallback: "ip_filter.mode", openWithout: "ip_filter",
 		}),
 		allowList("the API key", row{
@@ -109,8 +112,9 @@ func firewallPolicies() *family {
 				key:   "firewall_policy", rules: rule("", "s", "target_resources"),
 			},
 			{
-				types: list("google_compute_network_firewall_policy_rule", "google_compute_region_network_firewall_policy_rule"),
-				key:   "firewall_policy", scope: "project", rules: rule("", "s"),
+				types: list("google_compute_network_firewall_policy_rule",
+					"google_compute_region_network_firewall_policy_rule"),
+				key: "firewall_policy", scope: "project", rules: rule("", "s"),
 			},
 		},
 		defaults: []*firewall.Rule{allowRest(firewall.Outbound)}, parseKey: googleKey, isLayered: true,

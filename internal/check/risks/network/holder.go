@@ -123,7 +123,7 @@ func (h *holder) repeatsInline(rule *firewall.Rule) bool {
 	}
 	_, block := h.links.configured(h.own.change)
 	return slices.ContainsFunc(h.own.row.rules, func(l layout) bool {
-		return l.covers(rule.Direction) && (block.Attr(l.in) != nil || block.Making(l.in) != nil)
+		return l.covers(rule.Direction) && (block.Attr(l.in) != nil || len(block.Making(l.in)) > 0)
 	})
 }
 

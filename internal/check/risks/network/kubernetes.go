@@ -23,7 +23,8 @@ func kubernetes() []*family {
 			defaults: allowRestBothWays(), isNews: never, isInternal: true,
 		},
 		switched("the load balancer", row{
-			types: list("kubernetes_service", "kubernetes_service_v1"), rules: sources(sourceRanges), openWithout: sourceRanges,
+			types: list("kubernetes_service", "kubernetes_service_v1"),
+			rules: sources(sourceRanges), openWithout: sourceRanges,
 			isMoot:    &condition{"spec.type", func(v diff.Value) bool { return v.Text() != "LoadBalancer" }},
 			isPrivate: &condition{"metadata.annotations", asksForInternal},
 		}),

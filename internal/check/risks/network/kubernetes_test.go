@@ -14,25 +14,32 @@ func TestKubernetes(t *testing.T) {
 	const web = `'pod_selector':[{'match_labels':{'app':'web'}}]`
 	const s = "kubernetes_service_v1.s"
 	service := func(annotations, ranges string) string {
-		return `'metadata':[{'annotations':{` + annotations + `}}],'spec':[{'type':'LoadBalancer','load_balancer_source_ranges':[` + ranges + `]}]`
+		return `'metadata':[{'annotations':{` + annotations + `}}],'spec':[{'type':'LoadBalancer',
+			'load_balancer_source_ranges':[` + ranges + `]}]`
 	}
 	const internal = `'service.beta.kubernetes.io/azure-load-balancer-internal':'true'`
 	runScenarios(t, map[string]scenario{
 		"the default deny is destroyed": given(on(p, policy("", ""), none)).
 			raises("access-gained kubernetes_network_policy_v1.p: all traffic opens to any address"),
 		"an allow joins a default deny": given(kept(p+"0", policy("", "")), on(p, none, from(web))).
-			raises("access-gained kubernetes_network_policy_v1.p: TCP 8080 on pods with app=api opens to pods with app=web in this namespace"),
-		"all namespaces narrow to some pods": given(on(p, from(`'namespace_selector':[{'match_labels':null}]`), from(web))).
-			raises("access-lost kubernetes_network_policy_v1.p: TCP 8080 on pods with app=api closes to all pods in all namespaces " +
+			raises("access-gained kubernetes_network_policy_v1.p: " +
+				"TCP 8080 on pods with app=api opens to pods with app=web in this namespace"),
+		"all namespaces narrow to some pods": given(
+			on(p, from(`'namespace_selector':[{'match_labels':null}]`), from(web))).
+			raises("access-lost kubernetes_network_policy_v1.p: " +
+				"TCP 8080 on pods with app=api closes to all pods in all namespaces " +
 				"(now pods with app=web in this namespace)"),
 		"a label becomes an expression": given(on(p, from(web),
 			from(`'pod_selector':[{'match_expressions':[{'key':'app','operator':'In','values':['web']}]}]`))),
 		"a block for all": given(on(p, from(web), from(`'ip_block':[{'cidr':'0.0.0.0/0','except':['10.0.0.0/8']}]`))).
-			raises("exposure kubernetes_network_policy_v1.p: TCP 8080 on pods with app=api opens to 0.0.0.0/0 except 10.0.0.0/8 " +
+			raises("exposure kubernetes_network_policy_v1.p: " +
+				"TCP 8080 on pods with app=api opens to 0.0.0.0/0 except 10.0.0.0/8 " +
 				"(was pods with app=web in this namespace)"),
-		"a new namespace": given(on("kubernetes_namespace_v1.n", none, `'metadata':[{'name':'shop'}]`), on(p, none, from(web))),
+		"a new namespace": given(
+			on("kubernetes_namespace_v1.n", none, `'metadata':[{'name':'shop'}]`), on(p, none, from(web))),
 		"an unknown label": given(on(p, from(web), from(`'pod_selector':[{'match_labels':{'app':'?'}}]`))).
-			raises("not-judged kubernetes_network_policy_v1.p: spec.ingress.from.pod_selector.match_labels is unknown until apply, " +
+			raises("not-judged kubernetes_network_policy_v1.p: " +
+				"spec.ingress.from.pod_selector.match_labels is unknown until apply, " +
 				"so the rule is not judged"),
 		"source ranges are dropped": given(on(s, service("", `'192.0.2.0/24'`), service("", ""))).
 			raises("exposure kubernetes_service_v1.s: the load balancer opens to any address (was 192.0.2.0/24)"),

@@ -34,17 +34,19 @@ func (l *links) configured(change *planfile.ResourceChange) (eval.Scope, *config
 	return l.Evaluator().Resource(change.Address)
 }
 
-// isUnset reports whether an attribute is unknown only because the provider will fill in a new object's default.
+// isUnset reports whether an attribute is unknown only because the provider will fill in a default.
 func (l *links) isUnset(change *planfile.ResourceChange, path string) bool {
-	if change.Action == planfile.Update || !l.isComputed(change, path) {
+	// An object that stays has its defaults already, but for those of a new block.
+	isUpdate := change.Action == planfile.Update
+	if isUpdate && !strings.Contains(path, ".") || !l.isComputed(change, path) {
 		return false
 	}
 	scope, block := l.configured(change)
 	if block == nil {
-		return true
+		return !isUpdate
 	}
 	terms := scope.Settings(block, steps(path))
-	if nested := block.Making(path); nested != nil {
+	if nested := block.Making(path); len(nested) > 0 {
 		terms = nil
 		for _, dynamic := range nested {
 			terms = append(terms, scope.Term(dynamic.Attr("for_each"), nil))

@@ -85,7 +85,8 @@ func TestARealPlan(t *testing.T) {
 	for _, name := range []string{"aws.plan", "aws.json"} {
 		data, err := afero.ReadFile(afero.NewOsFs(), filepath.Join("testdata", name))
 		require.NoError(t, err)
-		plan, err := loaded.Open(loaded.Input{Name: name}, data, loaded.Options{})
+		plan, err := loaded.Open(loaded.Input{Name: name, IsJSON: filepath.Ext(name) == ".json"},
+			data, loaded.Options{})
 		require.NoError(t, err)
 		assert.Equal(t, []string{
 			"access-gained aws_ec2_managed_prefix_list.partners: the prefix list opens to 203.0.113.0/24",
@@ -97,15 +98,57 @@ func TestARealPlan(t *testing.T) {
 			"exposure aws_security_group.admin: TCP 3389 opens to 0.0.0.0/1, 128.0.0.0/1",
 			`exposure aws_vpc_security_group_ingress_rule.edge_https["a"]: TCP 443 opens to 0.0.0.0/0`,
 			`exposure aws_vpc_security_group_ingress_rule.edge_https["b"]: TCP 443 opens to 0.0.0.0/0`,
-			"not-judged aws_security_group.admin: ingress.cidr_blocks is unknown until apply, so the rule for TCP 22 is not judged",
-			"not-judged aws_vpc_security_group_ingress_rule.office: cidr_ipv4 is hidden, so the rule for TCP 22 is not judged",
+			"not-judged aws_security_group.admin: ingress.cidr_blocks is unknown until apply, " +
+				"so the rule for TCP 22 is not judged",
+			"not-judged aws_vpc_security_group_ingress_rule.office: cidr_ipv4 is hidden, " +
+				"so the rule for TCP 22 is not judged",
 		}, judgetest.Run(t, Judge, plan), name)
+	}
+}
+
+func TestOnlyWhatTheConfigurationLeavesOutIsADefault(t *testing.T) {
+	const policy = "google_compute_security_policy.p"
+	rule := `'rule':[{'priority':1,'action':'deny(403)','preview':'?',
+		'match':[{'config':[{'src_ip_ranges':['192.0.2.1']}]}]}]`
+	for _, c := range []struct {
+		edit       edit
+		body, want string
+	}{
+		{on(policy, `'rule':[]`, rule), "rule {}", "access-lost " + policy + ": the backend closes to 192.0.2.1"},
+		{
+			on(policy, `'rule':[]`, rule), "rule {\npreview = uuid() == \"\"\n}",
+			"not-judged " + policy + ": rule.preview is unknown until apply, so access to the backend is not judged",
+		},
+		{on(group, none, `'ingress':'?'`), "ingress = null", ""},
+		{
+			on(group, none, `'ingress':'?'`), "dynamic \"ingress\" { for_each = split(\"-\", uuid()) }",
+			"not-judged " + group + ": ingress is unknown until apply, so the rule is not judged",
+		},
+	} {
+		change := c.edit.change(t)
+		source := fmt.Sprintf("resource %q %q {\n%s\n}\n", change.Address.Type, change.Address.Name, c.body)
+		risks := judgetest.Run(t, Judge, judgetest.Open(t, plantest.New(source, change)))
+		assert.Equal(t, c.want, strings.Join(risks, "\n"), c.body)
+	}
+}
+
+func TestASeparateRuleThatMovesInlineClosesForOneApply(t *testing.T) {
+	const lost = "access-lost " + ingressRule + ": TCP 22 closes to 10.0.0.0/8"
+	for body, want := range map[string]string{
+		"egress {}":  lost,
+		"ingress {}": lost + "; the inline rules of " + group + " may bring it back, but only in a later apply",
+	} {
+		plan := plantest.New("resource \"aws_security_group\" \"g\" {\n"+body+"\n}\n",
+			kept(group, inline(port(22, "10.0.0.0/8"))).change(t),
+			on(ingressRule, ingress(22, "10.0.0.0/8"), none).change(t))
+		assert.Equal(t, []string{want}, judgetest.Run(t, Judge, judgetest.Open(t, plan)))
 	}
 }
 
 func TestRanks(t *testing.T) {
 	acl := func(from, to int) edit {
-		return on("aws_network_acl_rule.r", none, fmt.Sprintf(`'network_acl_id':'acl-1','rule_number':1,'rule_action':'allow',
+		return on("aws_network_acl_rule.r", none,
+			fmt.Sprintf(`'network_acl_id':'acl-1','rule_number':1,'rule_action':'allow',
 			'protocol':'tcp','from_port':%d,'to_port':%d,'cidr_block':'0.0.0.0/0'`, from, to))
 	}
 	for _, c := range []struct {
@@ -133,7 +176,8 @@ func TestRanks(t *testing.T) {
 func TestAFirewallThatIsTooComplexIsNotJudged(t *testing.T) {
 	var rules []string
 	for i := range 600 {
-		rules = append(rules, fmt.Sprintf(`{'protocol':'tcp','from_port':%d,'to_port':%d,'cidr_blocks':['sg-%[1]d']}`, i, i+5000))
+		rules = append(rules,
+			fmt.Sprintf(`{'protocol':'tcp','from_port':%d,'to_port':%d,'cidr_blocks':['sg-%[1]d']}`, i, i+5000))
 	}
 	assert.Equal(t,
 		[]string{"not-judged aws_security_group.g: the firewall is not judged: the rules overlap in too many ways"},

@@ -30,9 +30,12 @@ func TestTheDocsListTheTypes(t *testing.T) {
 	_, section, _ := strings.Cut(string(page), "## Types that are judged")
 	section, _, _ = strings.Cut(section, "\n## ")
 	var listed []string
-	for _, match := range regexp.MustCompile("`((?:aws|google|azurerm|kubernetes)_\\w+)`").FindAllStringSubmatch(section, -1) {
+	typeName := regexp.MustCompile("`((?:aws|google|azurerm|kubernetes)_\\w+)`")
+	for _, match := range typeName.FindAllStringSubmatch(section, -1) {
 		listed = append(listed, match[1])
 	}
-	judged := slices.DeleteFunc(slices.Sorted(maps.Keys(judgedTypes())), func(name string) bool { return !Judge.Knows(name) })
+	judged := slices.DeleteFunc(slices.Sorted(maps.Keys(judgedTypes())), func(name string) bool {
+		return !Judge.Knows(name)
+	})
 	assert.ElementsMatch(t, judged, listed)
 }

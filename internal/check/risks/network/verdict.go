@@ -13,13 +13,15 @@ var (
 	guarded = firewall.Union(
 		firewall.TCP.Ports(
 			20, 21, 22, 23, 135, 139, 389, 445, 1433, 1434, 1521, 2049, 2181, 2375, 2376, 2379, 2380, 3306, 3389, 5432,
-			5439, 5601, 5672, 5900, 5984, 5985, 5986, 6379, 6380, 6443, 8086, 8182, 9042, 9092, 9200, 9300, 10250, 11211,
-			26257, 27017, 27018,
+			5439, 5601, 5672, 5900, 5984, 5985, 5986, 6379, 6380, 6443, 8086, 8182, 9042, 9092, 9200, 9300, 10250,
+			11211, 26257, 27017, 27018,
 		),
 		firewall.UDP.Ports(161, 3389, 11211),
 	)
 	// web is what a public site serves.
-	web = firewall.Union(firewall.TCP.Ports(80, 443), firewall.UDP.Ports(443), firewall.ICMP.All(), firewall.ICMPv6.All())
+	web = firewall.Union(
+		firewall.TCP.Ports(80, 443), firewall.UDP.Ports(443), firewall.ICMP.All(), firewall.ICMPv6.All(),
+	)
 	// ephemeral are the ports that replies may come back to, and replies those that every system uses.
 	ephemeral = firewall.Union(firewall.TCP.Range(1024, firewall.LastPort), firewall.UDP.Range(1024, firewall.LastPort))
 	replies   = firewall.Union(firewall.TCP.Range(49152, 60999), firewall.UDP.Range(49152, 60999))
@@ -54,7 +56,8 @@ func (h *holder) judge() {
 	err := c.findFacts()
 	for _, s := range h.shares {
 		if err != nil && s.isEdited {
-			s.risks = append(s.risks, judge.Risk{Kind: judge.NotJudged, Message: "the firewall is not judged: " + err.Error()})
+			message := "the firewall is not judged: " + err.Error()
+			s.risks = append(s.risks, judge.Risk{Kind: judge.NotJudged, Message: message})
 		}
 		if s.isInDoubt() && (!h.isNew || h.isNews == nil) {
 			s.risks = append(s.risks, h.doubtsRisk(s))
