@@ -38,6 +38,12 @@ func TestNetworkSecurityGroups(t *testing.T) {
 			raises("access-lost azurerm_network_security_rule.r: TCP 22 closes to any address"),
 		"a new deny": given(on(r, none, member+rule("Deny", 100, "*"))).
 			raises("access-lost azurerm_network_security_rule.r: a deny now covers TCP 22 for any address"),
+		"a new deny takes in a rule that goes": given(
+			on(r, member+rule("Allow", 100, "VirtualNetwork"), none), on(r+"2", none, member+rule("Deny", 200, "*")),
+		).raises(
+			"access-lost azurerm_network_security_rule.r2: a deny now covers TCP 22 for any address",
+			"access-lost azurerm_network_security_rule.r: TCP 22 closes to VirtualNetwork; "+
+				"Azure's default rules still allow traffic within the virtual network, unless a rule denies it"),
 		"any protocol on one port": given(on(r, none, member+
 			`'direction':'Inbound','access':'Allow','protocol':'*','destination_port_ranges':['53'],
 				'source_address_prefixes':['*']`)).

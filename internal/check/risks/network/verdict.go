@@ -186,7 +186,7 @@ func (c *comparison) note(s *share, f fact) {
 		f.kind = judge.AccessLost
 	}
 	if f.isAboutDeny() {
-		f.Replaced = nil
+		f.Peer, f.Targets, f.Replaced = f.Cause.Peer, f.Cause.Targets, nil
 	}
 	f.rank = c.rank(f)
 	c.facts[s] = append(c.facts[s], f)
