@@ -89,7 +89,8 @@ func (p *parser) requireSections() error {
 	default:
 		return nil
 	}
-	return &planfile.FormatError{Err: fmt.Errorf("the JSON is not the output of `show -json` for a plan: %s is missing", missing)}
+	err := fmt.Errorf("the JSON is not the output of `show -json` for a plan: %s is missing", missing)
+	return &planfile.FormatError{Err: err}
 }
 
 func (p *parser) section(key string) {
@@ -184,7 +185,7 @@ func (p *parser) derive() {
 		plan.Notes = append(plan.Notes,
 			"HCP Terraform's redacted JSON does not record whether planning failed or was targeted; the saved plan does")
 	}
-	if !has["errored"] && plan.Version != "" && plan.Since("1.4") && !plan.Since("1.6") {
+	if !has["errored"] && plan.Since("1.4") && !plan.Since("1.6") {
 		// These releases save a failed plan, but do not say so in JSON. Only a failed condition gives it away.
 		plan.Errored = slices.ContainsFunc(plan.Checks, func(c planfile.Check) bool { return c.Kind != "check" && (c.Status == "fail" || c.Status == "error") })
 		plan.Notes = append(plan.Notes, "JSON from Terraform 1.4 and 1.5 does not record whether planning failed; the saved plan does")

@@ -68,28 +68,33 @@ func TestRefusals(t *testing.T) {
 	const start = `{"format_version":"1.2","resource_changes":[`
 	const entry = start + `{"address":"a.b","change":{"actions":["delete"]`
 	const notAPlan = "the JSON is not the output of `show -json` for a plan: "
-	for document, want := range map[string]string{
-		`{"resource_changes":[]}`:  notAPlan + "format_version is missing",
-		`{"format_version":"1.2"}`: notAPlan + "resource_changes is missing",
-		`{"format_version":"2.0"}`: "format_version: bad JSON at byte 23: want a format_version below 2.0",
+	for _, sample := range []struct{ document, want string }{
+		{`{"resource_changes":[]}`, notAPlan + "format_version is missing"},
+		{`{"format_version":"1.2"}`, notAPlan + "resource_changes is missing"},
+		{`{"format_version":"2.0"}`, "format_version: bad JSON at byte 23: want a format_version below 2.0"},
 
-		entry + `,"actions":["no-op"]}}]}`:                             `the object at byte 70 has the key "actions" twice`,
-		entry + `}}],"resource_changes":[]}`:                           `the object at byte 0 has the key "resource_changes" twice`,
-		entry + `,"before":{"CANARY":1,"CANARY":2}}}]}`:                `the object at byte 101 has a key twice`,
-		entry + `,"Actions":["no-op"]}}]}`:                             `resource_changes: a.b: bad JSON at byte 102: want the key "actions" in lower case`,
-		entry + `}}],"ERRORED":true}`:                                  `ERRORED: bad JSON at byte 105: want the key "errored" in lower case`,
-		entry + `,"before":{"Name":1,"name":2},"Other":1,"name":1}}]}`: "",
+		{entry + `,"actions":["no-op"]}}]}`, `the object at byte 70 has the key "actions" twice`},
+		{entry + `}}],"resource_changes":[]}`, `the object at byte 0 has the key "resource_changes" twice`},
+		{entry + `,"before":{"CANARY":1,"CANARY":2}}}]}`, `the object at byte 101 has a key twice`},
+		{entry + `,"Actions":["no-op"]}}]}`,
+			`resource_changes: a.b: bad JSON at byte 102: want the key "actions" in lower case`},
+		{entry + `}}],"ERRORED":true}`, `ERRORED: bad JSON at byte 105: want the key "errored" in lower case`},
+		{entry + `,"before":{"Name":1,"name":2},"Other":1,"name":1}}]}`, ""},
 
-		start + `{"address":"a.b"}]}`:                 "resource_changes: a.b: bad JSON at byte 61: want a change with actions",
-		entry + `},"previous_address":"a"}]}`:         "resource_changes: a.b: bad JSON at byte 115: want a resource address",
-		entry + `},"previous_address":null}]}`:        "",
-		entry + `},"type":"a"}]}`:                     "",
-		start + `{"change":{"actions":["delete"]}}]}`: "resource_changes: bad JSON at byte 77: want a resource address",
-		start + `],"output_changes":{"o":{}}}`:        "output_changes: output.o: bad JSON at byte 70: want a change with actions",
-		start + `],"deferred_changes":[{}]}`:          "deferred_changes: bad JSON at byte 68: want an entry with resource_change",
-		start + `],"action_invocations":[{}]}`:        "action_invocations: bad JSON at byte 70: want an invocation with an address",
+		{start + `{"address":"a.b"}]}`, "resource_changes: a.b: bad JSON at byte 61: want a change with actions"},
+		{entry + `},"previous_address":"a"}]}`, "resource_changes: a.b: bad JSON at byte 115: want a resource address"},
+		{entry + `},"previous_address":null}]}`, ""},
+		{entry + `},"type":"a"}]}`, ""},
+		{start + `{"change":{"actions":["delete"]}}]}`,
+			"resource_changes: bad JSON at byte 77: want a resource address"},
+		{start + `],"output_changes":{"o":{}}}`,
+			"output_changes: output.o: bad JSON at byte 70: want a change with actions"},
+		{start + `],"deferred_changes":[{}]}`,
+			"deferred_changes: bad JSON at byte 68: want an entry with resource_change"},
+		{start + `],"action_invocations":[{}]}`,
+			"action_invocations: bad JSON at byte 70: want an invocation with an address"},
 	} {
-		assert.Equal(t, want, refusal(document), document)
+		assert.Equal(t, sample.want, refusal(sample.document), sample.document)
 	}
 }
 

@@ -34,12 +34,7 @@ func (w writer) relevantAttributes() {
 // orderKey puts the root module first and data before managed. Otherwise whatever is absent or shorter comes last.
 func orderKey(attribute planfile.ResourceAttribute) string {
 	const end = "~"
-	keyText := func(key planfile.Key) string {
-		if key.Kind == planfile.NoKey {
-			return end
-		}
-		return strings.Trim(key.String(), "[]") + "}"
-	}
+	keyText := func(key planfile.Key) string { return strings.Trim(key.String(), "[]") + end }
 	address, _ := planfile.ParseAddress(attribute.Resource)
 	parts := []string{strconv.FormatBool(address.Module != "")}
 	for _, step := range address.ModuleSteps() {

@@ -52,8 +52,8 @@ func (r *rewriter) section(key string) {
 		r.array(func() {
 			r.only("instances", func() { r.array(func() { r.only("problems", func() { r.value(r.mask.Value) }) }) })
 		})
-	case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete", redactedKey,
-		hostedVersionKey, "provider_format_version", "provider_schemas":
+	case "format_version", "terraform_version", "timestamp", "relevant_attributes", "errored", "applyable", "complete",
+		redactedKey, hostedVersionKey, "provider_format_version", "provider_schemas":
 		r.copy()
 	default:
 		r.value(func(v value.Value) value.Value {
