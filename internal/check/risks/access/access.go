@@ -11,9 +11,9 @@ package access
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/planinspect/planinspect/internal/check/risks/judge"
-	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -30,7 +30,8 @@ var Judge = judge.Judge{
 
 // row is one place where a type of resource writes permissions.
 type row struct {
-	holder *kind
+	resourceType string
+	holder       *kind
 	// by is the attribute that names the holders, or itself, or implied.
 	by string
 	reader
@@ -51,13 +52,17 @@ type readFunc func(object, *holder)
 
 func (f readFunc) read(o object, h *holder) { f(o, h) }
 
-var tables = []map[string][]row{awsRows, googleRows, azureRows, kubernetesRows}
+var rowsByType = sync.OnceValue(func() map[string][]row {
+	byType := map[string][]row{}
+	for _, row := range slices.Concat(awsRows, googleRows, azureRows, kubernetesRows) {
+		byType[row.resourceType] = append(byType[row.resourceType], row)
+	}
+	return byType
+})
 
 func rowsOf(resourceType string) []row {
-	for _, table := range tables {
-		if rows := table[resourceType]; rows != nil {
-			return rows
-		}
+	if rows := rowsByType()[resourceType]; rows != nil {
+		return rows
 	}
 	return googleIAMRows(resourceType)
 }
@@ -103,9 +108,14 @@ func (r *run) rowsOf(change *planfile.ResourceChange) []row {
 // readPlan reads what is edited, and then what stays beside it. A holder itself is read once something names it.
 func (r *run) readPlan() {
 	families := map[string]bool{}
+	var others []*planfile.ResourceChange
 	for _, change := range r.Changes {
 		rows := r.rowsOf(change)
-		if rows == nil || !r.isEdited(change) {
+		if rows == nil {
+			continue
+		}
+		if !r.isEdited(change) {
+			others = append(others, change)
 			continue
 		}
 		r.resources[change] = &resource{change: change, isEdited: true}
@@ -125,7 +135,7 @@ func (r *run) readPlan() {
 	matters := func(row row) bool {
 		return row.by != itself && (families[row.holder.family] || families[row.holder.follows])
 	}
-	for _, change := range r.Changes {
+	for _, change := range others {
 		if slices.ContainsFunc(r.rowsOf(change), matters) {
 			r.include(change)
 		}
@@ -144,10 +154,9 @@ func (r *run) isEdited(change *planfile.ResourceChange) bool {
 		return change.Action != planfile.NoOp && change.Action != planfile.Forget
 	}
 	old, now := r.Sides(change)
-	return differs(old, now) || old.Len() != now.Len()
-}
-
-func differs(old, now diff.Value) bool {
+	if old.Len() != now.Len() {
+		return true
+	}
 	for name, v := range now.Members() {
 		if !slices.Contains(tagAttributes, name) && !v.Equal(old.Get(name)) {
 			return true

@@ -42,16 +42,17 @@ func foreseeIAM(f *foresight, source *planfile.ResourceChange) (merged []policy.
 
 func (f *foresight) statement(block diff.Value) policy.Statement {
 	f.hasFailed = f.hasFailed || problemOf(block.Get("effect")) != "" || problemOf(block.Get("sid")) != ""
+	principals, notPrincipals := f.principals(block.Get("principals")), f.principals(block.Get("not_principals"))
 	s := policy.Statement{
 		ID: block.Get("sid").Text(), Deny: block.Get("effect").Text() == "Deny",
-		Principals: either(f.principals(block.Get("principals")), f.principals(block.Get("not_principals")), policy.Holder),
+		Principals: either(principals, notPrincipals, policy.Holder),
 		Actions:    either(foreseen(block.Get("actions")), foreseen(block.Get("not_actions"))),
 		Resources:  either(variables(block.Get("resources")), variables(block.Get("not_resources")), "*"),
 	}
 	s.Actions.AnyCase = true
 	positions := map[[2]string]int{}
 	for _, condition := range f.blocks(block.Get("condition")) {
-		test := [2]string{strings.Join(foreseen(condition.Get("test")), ""), strings.Join(foreseen(condition.Get("variable")), "")}
+		test := [2]string{foreseenText(condition.Get("test")), foreseenText(condition.Get("variable"))}
 		if _, found := positions[test]; !found {
 			positions[test] = len(s.Conditions)
 			s.Conditions = append(s.Conditions, policy.Condition{Operator: test[0], Key: test[1]})

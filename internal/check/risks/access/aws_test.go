@@ -2,6 +2,7 @@ package access
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -160,6 +161,14 @@ func TestResourcePolicies(t *testing.T) {
 		{name: "an endpoint without a policy allows everything, but not everyone", edits: []edit{
 			deleted("aws_vpc_endpoint_policy.e", `{'vpc_endpoint_id':'e','policy':<`+publicGet+`>}`),
 		}, want: risks("serious access-gained aws_vpc_endpoint_policy.e: any principal gains * on endpoint e (was only s3:GetObject)")},
+		{name: "a topic's default policy is no loss", edits: []edit{
+			kept("aws_sns_topic.t", `{'name':'t','arn':'arn:t','policy':<{'Effect':'Allow','Principal':{'AWS':'*'},`+
+				`'Action':'SNS:Publish','Condition':{'StringEquals':{'AWS:SourceOwner':'1'}}}>}`),
+			created("aws_sns_topic_policy.t", `{'arn':'arn:t','policy':<>}`),
+		}},
+		{name: "the default event bus", edits: []edit{
+			created("aws_cloudwatch_event_permission.p", `{'principal':'111122223333','action':'events:PutEvents'}`),
+		}, want: risks("notable access-gained aws_cloudwatch_event_permission.p: account 111122223333 gains events:PutEvents on the event bus")},
 		{name: "a key's policy outlives its resource", edits: []edit{
 			deleted("aws_kms_key_policy.k", `{'key_id':'k','policy':<`+publicGet+`>}`),
 		}},
@@ -235,6 +244,31 @@ func TestWhatCannotBeSeen(t *testing.T) {
 			resource "aws_iam_role_policy" "a" { policy = replace(data.aws_iam_policy_document.d.json, "Get", "Put") }`,
 			want: risks("notable not-judged aws_iam_role_policy.a: policy is unknown until apply",
 				"    it waits for data.aws_iam_policy_document.d")},
+		{name: "a module picks the document", source: `
+			data "aws_iam_policy_document" "d" {}
+			locals { documents = { app = true ? data.aws_iam_policy_document.d.json : "" } }
+			resource "aws_iam_role_policy" "a" { policy = false ? null : local.documents.app }`, edits: []edit{
+			read(`{'statement':[{'not_actions':['iam:*'],'resources':['home/&{aws:username}']}]}`), becomesUnknown,
+		}, want: risks(
+			"serious access-gained aws_iam_role_policy.a: role app gains * (except iam:*) on home/${aws:username} (was only s3:GetObject)",
+			"notable access-lost aws_iam_role_policy.a: role app loses s3:GetObject on * (now only home/${aws:username})",
+		)},
+		{name: "an unknown choice", source: `
+			resource "aws_iam_role" "r" {}
+			resource "aws_iam_role_policy" "a" { policy = aws_iam_role.r.id == "" ? jsonencode({}) : "{}" }`,
+			edits: []edit{becomesUnknown}, want: risks("notable not-judged aws_iam_role_policy.a: policy is unknown until apply")},
+		{name: "a hidden policy goes to another role", edits: []edit{
+			replaced("aws_iam_role_policy.a", inline(`<`+get+`>`), `{'role':'web','policy':<`+get+`>}`).hiding("policy"),
+		}, want: risks("notable not-judged aws_iam_role_policy.a: policy is hidden as a secret, so its change is not judged")},
+		{name: "unknown lists", source: `resource "aws_iam_role" "a" { inline_policy = aws_iam_role.b.inline_policy }`, edits: []edit{
+			updated("aws_iam_role.a", `{'name':'a','inline_policy':[{'policy':<`+get+`>}]}`, `{'name':'a','inline_policy':'?'}`),
+			updated("aws_iam_group_membership.g", `{'group':'g','users':['ann']}`, `{'group':'g','users':'?'}`),
+			updated("aws_iam_user_policies_exclusive.u", `{'user_name':'u','policy_names':[]}`, `{'user_name':'u','policy_names':'?'}`),
+		}, want: risks(
+			"notable not-judged aws_iam_group_membership.g: users is unknown until apply",
+			"notable not-judged aws_iam_user_policies_exclusive.u: policy_names is unknown until apply",
+			"notable not-judged aws_iam_role.a: inline_policy is unknown until apply",
+		)},
 		{name: "hidden", edits: []edit{
 			updated("aws_iam_role_policy.a", inline(`<`+get+`>`), inline(`<`+put+`>`)).hiding("policy"),
 		}, want: risks("notable not-judged aws_iam_role_policy.a: policy is hidden as a secret, so its change is not judged")},
@@ -247,6 +281,19 @@ func TestWhatCannotBeSeen(t *testing.T) {
 			created("aws_iam_role_policy.a", inline(`<{'Effect':'Allow','Action':[`+many+`'a'],'Resource':[`+many+`'r']}>`)),
 		}, want: risks("notable not-judged aws_iam_role_policy.a: the policy is too large to compare")},
 	})
+}
+
+func TestLongListsGoIntoTheDetails(t *testing.T) {
+	statements := `{'Effect':'Allow','Action':['a:1','a:2','a:3','a:4','a:5'],'Resource':'r'}`
+	long := strings.Repeat("x", 150)
+	statements += `,{'Effect':'Allow','Action':'b:1','Resource':'` + long + `'},{'Effect':'Allow','Action':'c:*','Resource':'*'}`
+	runScenarios(t, []scenario{{name: "three statements", edits: []edit{
+		created("aws_iam_role_policy.a", `{'role':'app','policy':<`+statements+`>}`),
+	}, want: risks(
+		"critical access-gained aws_iam_role_policy.a: role app gains c:* on *; role app gains a:1, a:2, a:3 and 2 others on r; and 1 more change",
+		"    role app gains a:1, a:2, a:3, a:4, a:5 on r",
+		"    role app gains b:1 on "+long,
+	)}})
 }
 
 func TestOrdinaryGrantsAreJoined(t *testing.T) {

@@ -14,32 +14,40 @@ var (
 		noun: "role", class: definition, owners: []string{"azurerm_role_definition"}, name: []string{"name"},
 		family: tenant.family,
 	}
-	keyVault   = &kind{noun: "vault", owners: []string{"azurerm_key_vault"}, name: []string{"name"}, family: "key vaults"}
+	keyVault = &kind{
+		noun: "vault", owners: []string{"azurerm_key_vault"}, name: []string{"name"}, family: "key vaults",
+	}
 	directory  = &kind{family: "Entra's roles"}
-	entraGroup = &kind{noun: "group", owners: []string{"azuread_group"}, name: []string{"display_name"}, family: "Entra's groups"}
+	entraGroup = &kind{
+		noun: "group", owners: []string{"azuread_group"}, name: []string{"display_name"}, family: "Entra's groups",
+	}
+	cosmos  = &kind{family: "Cosmos DB"}
+	synapse = &kind{noun: "workspace", family: "Synapse"}
 )
 
-var azureRows = map[string][]row{
-	"azurerm_role_assignment":              {{tenant, implied, readFunc(readRoleAssignment)}},
-	"azurerm_pim_active_role_assignment":   {{tenant, implied, readFunc(readRoleAssignment)}},
-	"azurerm_pim_eligible_role_assignment": {{tenant, implied, readFunc(readRoleAssignment)}},
-	"azurerm_role_definition":              {{azureRole, itself, readFunc(readRoleDefinition)}},
-	"azurerm_key_vault":                    {{keyVault, itself, readFunc(readVault)}},
-	"azurerm_key_vault_access_policy":      {{keyVault, "key_vault_id", vaultPolicy{}}},
-	"azurerm_cosmosdb_sql_role_assignment": {{&kind{family: "Cosmos DB"}, implied, assignment{
+var azureRows = []row{
+	{"azurerm_role_assignment", tenant, implied, readFunc(readRoleAssignment)},
+	{"azurerm_pim_active_role_assignment", tenant, implied, readFunc(readRoleAssignment)},
+	{"azurerm_pim_eligible_role_assignment", tenant, implied, readFunc(readRoleAssignment)},
+	{"azurerm_role_definition", azureRole, itself, readFunc(readRoleDefinition)},
+	{"azurerm_key_vault", keyVault, itself, readFunc(readVault)},
+	{"azurerm_key_vault_access_policy", keyVault, "key_vault_id", vaultPolicy{}},
+	{"azurerm_cosmosdb_sql_role_assignment", cosmos, implied, assignment{
 		who: []string{"principal_id"}, role: "role_definition_id", scope: "scope",
-	}}},
-	"azurerm_synapse_role_assignment": {{&kind{noun: "workspace", family: "Synapse"}, "synapse_workspace_id", assignment{
+	}},
+	{"azurerm_synapse_role_assignment", synapse, "synapse_workspace_id", assignment{
 		who: []string{"principal_id"}, role: "role_name",
-	}}},
-	"azuread_group":        {{entraGroup, itself, assignment{who: []string{"members"}, prefix: "membership", isMirror: true}}},
-	"azuread_group_member": {{entraGroup, "group_object_id", assignment{who: []string{"member_object_id"}, prefix: "membership"}}},
-	"azuread_directory_role_assignment": {{directory, implied, assignment{
+	}},
+	{"azuread_group", entraGroup, itself, assignment{who: []string{"members"}, prefix: "membership", isMirror: true}},
+	{"azuread_group_member", entraGroup, "group_object_id", assignment{
+		who: []string{"member_object_id"}, prefix: "membership",
+	}},
+	{"azuread_directory_role_assignment", directory, implied, assignment{
 		who: []string{"principal_object_id"}, prefix: "directory role ", role: "role_id",
-	}}},
-	"azuread_app_role_assignment": {{directory, implied, assignment{
+	}},
+	{"azuread_app_role_assignment", directory, implied, assignment{
 		who: []string{"principal_object_id"}, prefix: "app role ", role: "app_role_id", scope: "resource_object_id",
-	}}},
+	}},
 }
 
 var builtInRoles = map[string]string{
@@ -58,7 +66,7 @@ func readRoleAssignment(o object, h *holder) {
 	s.Resources = policy.AnyCase(strings.TrimSuffix(o.name("scope"), "/") + below)
 	s.Conditions = expression(o.name("condition"))
 	if strings.Contains(o.from.change.Address.Type, "_eligible_") {
-		s.Conditions = append(s.Conditions, policy.Condition{Operator: policy.Expression, Key: "PIM", Values: []string{"activated"}})
+		s.Conditions = append(s.Conditions, policy.Equals("state", "activated"))
 	}
 	o.add(h, entry{attribute: "scope", layer: byName, statements: []policy.Statement{s}, uses: named.owned})
 }
@@ -88,7 +96,8 @@ func (o object) assignedRole() resolved {
 // readRoleDefinition makes no Deny of not_actions, since another role can still give them.
 func readRoleDefinition(o object, h *holder) {
 	for _, block := range o.blocks("permissions") {
-		control, data := allow(policy.Holder, block.names("actions")...), allow(policy.Holder, block.names("data_actions")...)
+		control := allow(policy.Holder, block.names("actions")...)
+		data := allow(policy.Holder, block.names("data_actions")...)
 		control.Actions.Except, data.Actions.Except = block.names("not_actions"), block.names("not_data_actions")
 		block.add(h, entry{statements: []policy.Statement{control}})
 		block.add(h, entry{layer: dataPlane, statements: []policy.Statement{data}})

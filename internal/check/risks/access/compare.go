@@ -10,7 +10,7 @@ import (
 
 // difference is a grant that a holder gains or loses.
 type difference struct {
-	policy.Grant
+	*policy.Grant
 	kind   judge.Kind
 	holder *holder
 	origin
@@ -73,8 +73,10 @@ type reduced struct {
 }
 
 func (h *holder) reduce() *reduced {
-	h.markRepeated()
-	h.dropMirrors()
+	if slices.ContainsFunc(h.entries[before], entry.isIndirect) {
+		h.markRepeated()
+		h.dropMirrors()
+	}
 	r := &reduced{}
 	for _, side := range sides {
 		for i := range h.entries[side] {
@@ -91,6 +93,7 @@ func (r *reduced) add(side side, from origin, s policy.Statement) {
 }
 
 func (r *reduced) addEntry(side side, e *entry) {
+	r.statements[side][e.layer] = slices.Grow(r.statements[side][e.layer], len(e.statements))
 	for _, s := range e.statements {
 		if e.uses == nil || e.uses.isOpaque() {
 			r.add(side, origin{entry: e, layer: e.layer}, s)
@@ -114,7 +117,9 @@ func framed(inner, frame policy.Statement) policy.Statement {
 	return inner
 }
 
-// markRepeated finds the entries that their resource has on both sides.
+func (e entry) isIndirect() bool { return e.isMirror || e.uses != nil }
+
+// markRepeated finds the indirect entries that their resource has on both sides.
 func (h *holder) markRepeated() {
 	type identity struct {
 		from *resource
@@ -127,14 +132,14 @@ func (h *holder) markRepeated() {
 	for _, side := range sides {
 		found[side] = map[identity]bool{}
 		for _, e := range h.entries[side] {
-			if e.isMirror || e.uses != nil {
+			if e.isIndirect() {
 				found[side][identify(e)] = true
 			}
 		}
 	}
 	for _, side := range sides {
 		for i, e := range h.entries[side] {
-			h.entries[side][i].isRepeated = (e.isMirror || e.uses != nil) && found[side.opposite()][identify(e)]
+			h.entries[side][i].isRepeated = e.isIndirect() && found[side.opposite()][identify(e)]
 		}
 	}
 }
@@ -185,19 +190,20 @@ func (h *holder) differences() []difference {
 		if change.TooLarge {
 			r.giveUp()
 		}
-		for _, g := range change.Gained {
-			d := difference{g, judge.AccessGained, h, r.origins[g.Origin], true}
+		for i, g := range change.Gained {
+			d := difference{&change.Gained[i], judge.AccessGained, h, r.origins[g.Origin], true}
 			if h.kind.class != private && isPublic(g, now) {
 				d.kind = judge.Exposure
 			}
 			gained = append(gained, d)
 		}
-		for _, g := range change.Lost {
-			lost = append(lost, difference{g, judge.AccessLost, h, r.origins[g.Origin], false})
+		for i, g := range change.Lost {
+			lost = append(lost, difference{&change.Lost[i], judge.AccessLost, h, r.origins[g.Origin], false})
 		}
 	}
 	gained = trade(gained, lost)
 	lost = slices.DeleteFunc(trade(lost, gained), isTransportGuard)
+	lost = slices.DeleteFunc(lost, isTopicDefault)
 	switch {
 	case h.isCreated():
 		return gained
@@ -219,7 +225,7 @@ func (r *reduced) giveUp() {
 
 // compare is policy.Compare for a new side that may be foreseen. What may turn out to stay is not lost.
 func compare(old, now []policy.Statement) policy.Change {
-	if old == nil && now == nil {
+	if len(old)+len(now) == 0 {
 		return policy.Change{}
 	}
 	change := policy.Compare(old, now)
@@ -267,12 +273,4 @@ func widened(s policy.Statement) policy.Statement {
 	}
 	s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), isVagueCondition)
 	return s
-}
-
-var transportKeys = policy.AnyCase("aws:SecureTransport", "s3:TlsVersion")
-
-// isTransportGuard reports whether a loss is only that of requests without TLS.
-func isTransportGuard(d difference) bool {
-	isTransport := func(c policy.Condition) bool { return transportKeys.Matches(c.Key) }
-	return d.Cause != policy.ByAllow && slices.ContainsFunc(d.Conditions, isTransport)
 }

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -216,9 +217,12 @@ func withStandIns(v value.Value) value.Value {
 // blocks returns the blocks of a data source, which must be there to see.
 func (f *foresight) blocks(v diff.Value) []diff.Value {
 	blocks := elements(v)
-	f.hasFailed = f.hasFailed || slices.ContainsFunc(blocks, func(block diff.Value) bool { return problemOf(block) != "" })
+	isUnseen := func(block diff.Value) bool { return problemOf(block) != "" }
+	f.hasFailed = f.hasFailed || slices.ContainsFunc(blocks, isUnseen)
 	return blocks
 }
+
+func foreseenText(v diff.Value) string { return cmp.Or(foreseen(v)...) }
 
 // foreseen returns the strings of a data source's argument, with a stand-in for those that cannot be seen.
 func foreseen(v diff.Value) []string {

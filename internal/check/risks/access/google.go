@@ -21,20 +21,22 @@ var (
 		noun: "custom role", class: definition, family: customRoles,
 		owners: []string{"google_organization_iam_custom_role"}, name: []string{"org_id", "role_id"},
 	}
-	dataset = googleKind("bigquery_dataset")
+	dataset     = googleKind("bigquery_dataset")
+	denyParent  = &kind{noun: "parent", family: "deny policies"}
+	googleGroup = &kind{noun: "group", family: "Google's groups"}
 )
 
 const customRoles = "Google's custom roles"
 
-var googleRows = map[string][]row{
-	"google_project_iam_custom_role":      {{projectRole, itself, readFunc(readCustomRole)}},
-	"google_organization_iam_custom_role": {{organizationRole, itself, readFunc(readCustomRole)}},
-	"google_bigquery_dataset":             {{dataset, implied, readFunc(readDataset)}},
-	"google_bigquery_dataset_access":      {{dataset, implied, datasetAccess{}}},
-	"google_iam_deny_policy":              {{&kind{noun: "parent", family: "deny policies"}, "parent", readFunc(readDenyPolicy)}},
-	"google_cloud_identity_group_membership": {{&kind{noun: "group", family: "Google's groups"}, "group", assignment{
+var googleRows = []row{
+	{"google_project_iam_custom_role", projectRole, itself, readFunc(readCustomRole)},
+	{"google_organization_iam_custom_role", organizationRole, itself, readFunc(readCustomRole)},
+	{"google_bigquery_dataset", dataset, implied, readFunc(readDataset)},
+	{"google_bigquery_dataset_access", dataset, implied, datasetAccess{}},
+	{"google_iam_deny_policy", denyParent, "parent", readFunc(readDenyPolicy)},
+	{"google_cloud_identity_group_membership", googleGroup, "group", assignment{
 		who: []string{"preferred_member_key.id"}, prefix: "membership",
-	}}},
+	}},
 }
 
 // googleSuffixes end the names of the types that every kind of resource with an IAM policy has.
@@ -46,7 +48,7 @@ func googleIAMRows(resourceType string) []row {
 	name, isGoogle := strings.CutPrefix(resourceType, "google_")
 	for suffix, read := range googleSuffixes {
 		if target, found := strings.CutSuffix(name, suffix); found && isGoogle {
-			return []row{{googleKind(target), implied, read}}
+			return []row{{resourceType, googleKind(target), implied, read}}
 		}
 	}
 	return nil
@@ -63,7 +65,8 @@ func googleKind(target string) *kind {
 	defer googleKinds.Unlock()
 	if googleKinds.byTarget[target] == nil {
 		googleKinds.byTarget[target] = &kind{
-			noun: strings.ReplaceAll(target, "_", " "), family: "google_" + target, follows: customRoles, find: findGoogleTarget,
+			noun: strings.ReplaceAll(target, "_", " "), family: "google_" + target,
+			follows: customRoles, find: findGoogleTarget,
 		}
 	}
 	return googleKinds.byTarget[target]
@@ -231,9 +234,9 @@ func foreseeGooglePolicy(f *foresight, source *planfile.ResourceChange) (stateme
 	for _, binding := range f.blocks(arguments.Get("binding")) {
 		condition := ""
 		for _, block := range f.blocks(binding.Get("condition")) {
-			condition = strings.Join(foreseen(block.Get("expression")), "")
+			condition = foreseenText(block.Get("expression"))
 		}
-		role := strings.Join(foreseen(binding.Get("role")), "")
+		role := foreseenText(binding.Get("role"))
 		statements = append(statements, bindings(role, foreseen(binding.Get("members")), condition)...)
 	}
 	return statements
@@ -258,10 +261,12 @@ type datasetAccess struct{ isMirror bool }
 
 var (
 	datasetMembers = []struct{ attribute, prefix string }{
-		{"user_by_email", "user:"}, {"group_by_email", "group:"}, {"domain", "domain:"}, {"special_group", ""}, {"iam_member", ""},
+		{"user_by_email", "user:"}, {"group_by_email", "group:"}, {"domain", "domain:"},
+		{"special_group", ""}, {"iam_member", ""},
 	}
 	datasetRoles = map[string]string{
-		"OWNER": "roles/bigquery.dataOwner", "WRITER": "roles/bigquery.dataEditor", "READER": "roles/bigquery.dataViewer",
+		"OWNER": "roles/bigquery.dataOwner", "WRITER": "roles/bigquery.dataEditor",
+		"READER": "roles/bigquery.dataViewer",
 	}
 )
 
@@ -284,12 +289,12 @@ func (d datasetAccess) read(o object, h *holder) {
 func readDenyPolicy(o object, h *holder) {
 	for _, rule := range o.blocks("rules") {
 		rule = rule.block("deny_rule")
-		s := policy.Statement{
-			Deny:       true,
-			Principals: policy.Set{Patterns: rule.names("denied_principals"), Except: rule.names("exception_principals")},
-			Actions:    policy.Set{Patterns: rule.names("denied_permissions"), Except: rule.names("exception_permissions")},
-			Resources:  policy.Of("*"), Conditions: expression(rule.name("denial_condition.expression")),
-		}
+		s := allow("", rule.names("denied_permissions")...)
+		s.Deny = true
+		s.Actions.Except = rule.names("exception_permissions")
+		s.Principals = policy.AnyCase(rule.names("denied_principals")...)
+		s.Principals.Except = rule.names("exception_principals")
+		s.Conditions = expression(rule.name("denial_condition.expression"))
 		if slices.Contains(s.Principals.Patterns, "principalSet://goog/public:all") {
 			s.Principals.Patterns = []string{"*"}
 		}

@@ -162,6 +162,9 @@ func (o object) holders(k *kind, by string) (holders []*holder) {
 		}
 		holders = append(holders, named.owned)
 	}
+	if holders == nil && k.class != identity { // the provider has a default, such as the default event bus
+		return o.holders(k, implied)
+	}
 	return holders
 }
 
@@ -221,6 +224,9 @@ func (r *run) ownersOf(k *kind) map[alias][]*planfile.ResourceChange {
 	owners := map[alias][]*planfile.ResourceChange{}
 	for _, resourceType := range k.owners {
 		for _, owner := range r.OfType(resourceType) {
+			if owner.DeposedKey != "" {
+				continue
+			}
 			for _, name := range r.aliases(k, owner) {
 				key := alias{owner.Provider.Alias, name}
 				owners[key] = append(owners[key], owner)
@@ -239,7 +245,7 @@ func (r *run) aliases(k *kind, owner *planfile.ResourceChange) (names []string) 
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" || owner.DeposedKey != "" })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 // ownName is empty if a part of the name cannot be seen.

@@ -13,7 +13,8 @@ var (
 	rbac           = &kind{family: "RBAC"}
 	namespacedRole = &kind{
 		noun: "Role", class: definition, family: rbac.family,
-		owners: []string{"kubernetes_role", "kubernetes_role_v1"}, name: []string{"metadata.namespace", "metadata.name"},
+		owners: []string{"kubernetes_role", "kubernetes_role_v1"},
+		name:   []string{"metadata.namespace", "metadata.name"},
 	}
 	clusterRole = &kind{
 		noun: "ClusterRole", class: definition, family: rbac.family,
@@ -24,16 +25,16 @@ var (
 
 const manifestType = "kubernetes_manifest"
 
-var kubernetesRows = map[string][]row{
-	"kubernetes_role":                    {{namespacedRole, itself, readFunc(blockNames.readRole)}},
-	"kubernetes_role_v1":                 {{namespacedRole, itself, readFunc(blockNames.readRole)}},
-	"kubernetes_cluster_role":            {{clusterRole, itself, readFunc(blockNames.readRole)}},
-	"kubernetes_cluster_role_v1":         {{clusterRole, itself, readFunc(blockNames.readRole)}},
-	"kubernetes_role_binding":            {{rbac, implied, readFunc(blockNames.readBinding)}},
-	"kubernetes_role_binding_v1":         {{rbac, implied, readFunc(blockNames.readBinding)}},
-	"kubernetes_cluster_role_binding":    {{rbac, implied, readFunc(blockNames.readClusterBinding)}},
-	"kubernetes_cluster_role_binding_v1": {{rbac, implied, readFunc(blockNames.readClusterBinding)}},
-	manifestType:                         {{manifests, implied, readFunc(readManifest)}},
+var kubernetesRows = []row{
+	{"kubernetes_role", namespacedRole, itself, readFunc(blockNames.readRole)},
+	{"kubernetes_role_v1", namespacedRole, itself, readFunc(blockNames.readRole)},
+	{"kubernetes_cluster_role", clusterRole, itself, readFunc(blockNames.readRole)},
+	{"kubernetes_cluster_role_v1", clusterRole, itself, readFunc(blockNames.readRole)},
+	{"kubernetes_role_binding", rbac, implied, readFunc(blockNames.readBinding)},
+	{"kubernetes_role_binding_v1", rbac, implied, readFunc(blockNames.readBinding)},
+	{"kubernetes_cluster_role_binding", rbac, implied, readFunc(blockNames.readClusterBinding)},
+	{"kubernetes_cluster_role_binding_v1", rbac, implied, readFunc(blockNames.readClusterBinding)},
+	{manifestType, manifests, implied, readFunc(readManifest)},
 }
 
 // rbacNames are the fields that the provider's blocks and a manifest spell differently.
@@ -62,7 +63,7 @@ func readManifest(o object, _ *holder) {
 	}
 }
 
-// manifestRole returns the holder that a resource of the role's own type would be, so that a role can move between them.
+// manifestRole returns the holder that a resource of the role's own type would be, so that a role can move here.
 func (o object) manifestRole(k *kind, prefix string) *holder {
 	return o.run.holder(o.key(k, prefix+o.name("metadata.name"))).ownedBy(o.from.change)
 }

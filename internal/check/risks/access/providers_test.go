@@ -1,6 +1,10 @@
 package access
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planinspect/planinspect/planfile"
+)
 
 func TestGoogle(t *testing.T) {
 	member := func(role, who string) string {
@@ -27,6 +31,12 @@ func TestGoogle(t *testing.T) {
 			"serious access-gained google_project_iam_member.b: user:b gains roles/storage.admin on project p (was only roles/storage.objectViewer)",
 			"notable access-lost google_project_iam_member.a: user:a loses roles/editor on project p (now only roles/viewer)",
 			"notable access-lost google_project_iam_member.c: allUsers loses roles/browser on project p (now only group:c)",
+		)},
+		{name: "an admin cannot act as a service account", edits: []edit{replaced("google_project_iam_member.a",
+			member("iam.serviceAccountAdmin", "user:a"), member("iam.serviceAccountUser", "user:a")),
+		}, want: risks(
+			"notable access-gained google_project_iam_member.a: user:a gains roles/iam.serviceAccountUser on project p",
+			"notable access-lost google_project_iam_member.a: user:a loses roles/iam.serviceAccountAdmin on project p",
 		)},
 		{name: "a condition is rewritten", edits: []edit{replaced("google_project_iam_member.a",
 			`{'project':'p',`+viewer+`,'condition':[{'expression':'x'}]}`, `{'project':'p',`+viewer+`,'condition':[{'expression':'y'}]}`),
@@ -74,6 +84,20 @@ func TestGoogle(t *testing.T) {
 			created("google_bigquery_dataset_iam_member.g", `{'project':'p','dataset_id':'d','role':'roles/bigquery.dataViewer','member':'group:g'}`),
 		}, want: risks("critical exposure google_bigquery_dataset.d: anyone (allAuthenticatedUsers) gains roles/bigquery.dataViewer " +
 			"on this bigquery dataset")},
+		{name: "a policy is read during apply", source: `
+			data "google_iam_policy" "d" {}
+			resource "google_folder_iam_policy" "p" { policy_data = data.google_iam_policy.d.policy_data }`, edits: []edit{
+			{address: "data.google_iam_policy.d", action: planfile.Read, before: "null",
+				after: `{'binding':[{'role':'roles/viewer','members':['user:a'],'condition':[{'expression':'x'}]}]}`},
+			updated("google_folder_iam_policy.p", `{'folder':'1','policy_data':'{}'}`, `{'folder':'1','policy_data':'?'}`),
+		}, want: risks("notable access-gained google_folder_iam_policy.p: user:a gains roles/viewer on folder 1 if x")},
+		{name: "a new custom role is bound", source: `
+			resource "google_organization_iam_custom_role" "r" {}
+			resource "google_folder_iam_binding" "b" { role = google_organization_iam_custom_role.r.name }`, edits: []edit{
+			created("google_organization_iam_custom_role.r", `{'org_id':'1','role_id':'r','name':'?','permissions':['a.get']}`),
+			created("google_folder_iam_binding.b", `{'folder':'2','role':'?','members':['user:a']}`),
+		}, want: risks("routine access-gained google_folder_iam_binding.b, google_organization_iam_custom_role.r: " +
+			"user:a gains a.get on folder 2 through custom role 1/r")},
 		{name: "a deny policy goes", edits: []edit{deleted("google_iam_deny_policy.d",
 			`{'parent':'p','rules':[{'deny_rule':[{'denied_principals':['principalSet://goog/public:all'],'denied_permissions':['x']}]}]}`),
 		}, want: risks("serious access-gained google_iam_deny_policy.d: any principal is no longer denied x on parent p")},
@@ -91,6 +115,16 @@ func TestAzure(t *testing.T) {
 			deleted("azurerm_role_assignment.a", assigned("/s/resourceGroups/g", "AcrPull", "/s/roleDefinitions/7f")),
 			created("azurerm_role_assignment.b", assigned("/s/resourcegroups/g", "?", "/providers/roleDefinitions/7F")),
 		}},
+		{name: "a new role is assigned by its id", source: `
+			resource "azurerm_role_definition" "r" {}
+			resource "azurerm_role_assignment" "a" { role_definition_id = azurerm_role_definition.r.role_definition_resource_id }`, edits: []edit{
+			created("azurerm_role_definition.r", definition(`'actions':['*']`)),
+			created("azurerm_role_assignment.a", assigned("/s", "?", "?")),
+			created("azurerm_role_assignment.b", assigned("/t", "?", "/x/99")),
+		}, want: risks(
+			"critical access-gained azurerm_role_assignment.a, azurerm_role_definition.r: u gains * on /s through role Ops",
+			"notable access-gained azurerm_role_assignment.b: u gains 99 on /t",
+		)},
 		{name: "a scope narrows", edits: []edit{
 			replaced("azurerm_role_assignment.a", assigned("/s", "Reader", "1"), assigned("/s/g", "Reader", "?")),
 		}, want: risks("notable access-lost azurerm_role_assignment.a: u loses Reader on /s (now only /s/g)")},
@@ -134,6 +168,14 @@ func TestKubernetes(t *testing.T) {
 			`{'metadata':[{'name':'r'}],'rule':[{'api_groups':[''],'resources':['secrets'],'verbs':['get'],'resource_names':['tls']}]}`,
 			`{'metadata':[{'name':'r'}],'rule':[{'api_groups':[''],'resources':['secrets'],'verbs':['get']}]}`),
 		}, want: risks("serious access-gained kubernetes_cluster_role.r: this ClusterRole gains get on core/secrets (was only if name = tls)")},
+		{name: "an aggregated role selects others", edits: []edit{updated("kubernetes_cluster_role.r",
+			`{'aggregation_rule':[{'cluster_role_selectors':[]}]}`, `{'aggregation_rule':[{'cluster_role_selectors':[{}]}]}`),
+		}, want: risks("notable not-judged kubernetes_cluster_role.r: aggregation_rule changes, and only the cluster knows which roles it selects")},
+		{name: "a role moves into a manifest", edits: []edit{
+			deleted("kubernetes_role.r", role("r")), kept("kubernetes_role_binding.b", binding("Role", "r")),
+			created("kubernetes_manifest.r", rbacV1+`'kind':'Role','metadata':{'name':'r','namespace':'n'},`+
+				`'rules':[{'apiGroups':[''],'resources':['pods'],'verbs':['get']}]}}`),
+		}},
 		{name: "manifests", edits: []edit{
 			created("kubernetes_manifest.r", rbacV1+`'kind':'ClusterRole','metadata':{'name':'r'},'rules':[{'apiGroups':['*'],'resources':['*'],'verbs':['*']}]}}`),
 			created("kubernetes_manifest.b", rbacV1+`'kind':'ClusterRoleBinding','roleRef':{'kind':'ClusterRole','name':'view'},`+

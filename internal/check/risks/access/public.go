@@ -18,8 +18,9 @@ var (
 	identifyingKeys = policy.AnyCase(
 		"aws:SourceArn", "aws:SourceAccount", "aws:SourceOwner", "aws:SourceOrg*", "aws:SourceVpc*", "aws:SourceIp",
 		"aws:VpcSourceIp", "aws:Vpce*", "aws:PrincipalArn", "aws:PrincipalAccount", "aws:PrincipalOrg*",
-		"aws:PrincipalServiceName*", "aws:userid", "kms:CallerAccount", "s3:DataAccessPoint*", "s3:AccessPointNetworkOrigin",
-		"lambda:EventSourceToken", "*:sub", "*:repository*", "*:job_workflow_ref", "*:project_*", "*:namespace_*",
+		"aws:PrincipalServiceName*", "aws:userid", "kms:CallerAccount", "s3:DataAccessPoint*",
+		"s3:AccessPointNetworkOrigin", "lambda:EventSourceToken",
+		"*:sub", "*:repository*", "*:job_workflow_ref", "*:project_*", "*:namespace_*",
 	)
 )
 

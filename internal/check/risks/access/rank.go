@@ -14,13 +14,15 @@ var (
 	almighty = policy.AnyCase(
 		"policy AdministratorAccess", "policy PowerUserAccess", "policy IAMFullAccess", "permission set Administrator*",
 		"*/AmazonEKSClusterAdminPolicy", "group system:masters", "ClusterRole cluster-admin",
-		"roles/owner", "roles/editor", "roles/*IamAdmin", "roles/iam.securityAdmin", "roles/resourcemanager.organizationAdmin",
+		"roles/owner", "roles/editor", "roles/*IamAdmin", "roles/iam.securityAdmin",
+		"roles/resourcemanager.organizationAdmin",
 		"Owner", "Contributor", "User Access Administrator", "Role Based Access Control Administrator",
 	)
 	mighty = policy.AnyCase("*admin*", "*FullAccess*", "*owner", "roles/iam.serviceAccountTokenCreator")
 	// escalating actions lead to more than they give, if they are allowed on every resource.
 	escalating = policy.AnyCase(
-		"iam:PassRole", "iam:Attach*", "iam:Put*", "iam:Create*Key", "iam:CreatePolicyVersion", "iam:UpdateAssumeRolePolicy",
+		"iam:PassRole", "iam:Attach*", "iam:Put*", "iam:Create*Key", "iam:CreatePolicyVersion",
+		"iam:UpdateAssumeRolePolicy",
 		"sts:AssumeRole", "secretsmanager:GetSecretValue", "*.setIamPolicy", "iam.serviceAccounts.actAs",
 		"Microsoft.Authorization/*/write", "escalate", "bind", "impersonate",
 	)
@@ -31,11 +33,12 @@ func (r *run) rank(d difference) check.Rank {
 	// In a resource's own policy, "*" is that resource.
 	isResourcePolicy := d.Principal.Patterns[0] != policy.Holder && d.entry.uses == nil
 	isEverywhere := resource == "*" || resource == "*/*" || d.holder.kind == tenant
-	isWhole := !isResourcePolicy && (action == "*" || strings.HasSuffix(action, ":*") || strings.HasSuffix(action, "/*"))
+	isWhole := !isResourcePolicy && isWholeService(action)
+	isNewGuard := d.Cause == policy.ByGuard && d.holder.kind.class != identity
 	switch {
 	case d.kind == judge.Exposure:
 		return check.Critical
-	case !d.isGain && (d.holder.isDestroyed() || d.Cause == policy.ByGuard && d.holder.kind.class != identity):
+	case !d.isGain && (d.holder.isDestroyed() || isNewGuard):
 		return check.Routine
 	case !d.isGain:
 		return check.Notable
@@ -51,6 +54,10 @@ func (r *run) rank(d difference) check.Rank {
 		return check.Serious
 	}
 	return check.Notable
+}
+
+func isWholeService(action string) bool {
+	return action == "*" || strings.HasSuffix(action, ":*") || strings.HasSuffix(action, "/*")
 }
 
 // isForNewcomer reports whether a grant is to something that the plan creates, or on it.

@@ -34,7 +34,8 @@ func (a assignment) read(o object, h *holder) {
 	}
 	for _, attribute := range slices.Sorted(maps.Keys(a.only)) {
 		if values := o.names(attribute); values != nil {
-			s.Conditions = append(s.Conditions, policy.Condition{Operator: "ArnEquals", Key: a.only[attribute], Values: values})
+			condition := policy.Condition{Operator: "ArnEquals", Key: a.only[attribute], Values: values}
+			s.Conditions = append(s.Conditions, condition)
 		}
 	}
 	for _, attribute := range a.who {

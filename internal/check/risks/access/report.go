@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/check/risks/judge"
@@ -60,9 +61,11 @@ func (r *run) report(differences []difference) {
 			found.of(judge.AccessLost, c.from).prepend(wipeText(h, c), check.Serious)
 		}
 	}
-	isOrdinary := r.ordinaryDoubts()
+	isOrdinary := sync.OnceValue(r.ordinaryDoubts)
 	for _, edited := range r.edited {
-		r.fileDoubt(found, edited, isOrdinary[edited])
+		if edited.doubt.reason != "" {
+			r.fileDoubt(found, edited, isOrdinary()[edited])
+		}
 	}
 	r.raise(found.list)
 }
@@ -151,7 +154,8 @@ func wipeText(h *holder, c claim) string {
 	if h.kind.class == identity {
 		return h.label(c.from) + " loses any " + c.group + " that are not listed here, which the plan cannot see"
 	}
-	return "whoever is not listed here loses " + c.group + " on " + h.label(c.from) + ", and the plan cannot see who has it"
+	return "whoever is not listed here loses " + c.group + " on " + h.label(c.from) +
+		", and the plan cannot see who has it"
 }
 
 // ordinaryDoubts says which resources write only to holders that the plan destroys, or creates and cannot expose.
@@ -168,9 +172,6 @@ func (r *run) ordinaryDoubts() map[*resource]bool {
 }
 
 func (r *run) fileDoubt(found *findings, at *resource, isOrdinary bool) {
-	if at.doubt.reason == "" {
-		return
-	}
 	isReported := found.isAbout[at]
 	if at.doubt.isForeseen && isReported && !at.doubt.isPartial {
 		return
@@ -231,7 +232,8 @@ func (r *run) raise(found []*finding) {
 
 func (r *run) joined(group []*finding) *finding {
 	kind := group[0].Kind
-	joined := &finding{Risk: judge.Risk{Kind: kind, Rank: check.Routine, Message: routineMessages[kind]}, at: group[0].at}
+	risk := judge.Risk{Kind: kind, Rank: check.Routine, Message: routineMessages[kind]}
+	joined := &finding{Risk: risk, at: group[0].at}
 	for i, f := range group {
 		joined.also = append(append(joined.also, f.at), f.also...)
 		if i < mostDetails {

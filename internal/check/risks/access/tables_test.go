@@ -35,18 +35,16 @@ func attributesOf(r reader) []string {
 }
 
 func TestRowsExist(t *testing.T) {
-	for _, table := range tables {
-		for resourceType, rows := range table {
-			for _, row := range rows {
-				attributes := append(attributesOf(row.reader), row.by)
-				if row.by == itself {
-					attributes = append(attributes, row.holder.name...)
-				}
-				isNone := func(name string) bool { return name == "" || name == itself || name == implied }
-				judgetest.Exists(t, resourceType, slices.DeleteFunc(attributes, isNone)...)
-				for _, owner := range row.holder.owners {
-					judgetest.Exists(t, owner, row.holder.name...)
-				}
+	for resourceType, rows := range rowsByType() {
+		for _, row := range rows {
+			attributes := append(attributesOf(row.reader), row.by)
+			if row.by == itself {
+				attributes = append(attributes, row.holder.name...)
+			}
+			isNone := func(name string) bool { return name == "" || name == itself || name == implied }
+			judgetest.Exists(t, resourceType, slices.DeleteFunc(attributes, isNone)...)
+			for _, owner := range row.holder.owners {
+				judgetest.Exists(t, owner, row.holder.name...)
 			}
 		}
 	}
@@ -99,9 +97,7 @@ func TestDocsListTheTypes(t *testing.T) {
 	for _, match := range regexp.MustCompile("`((?:aws|google|azurerm|azuread|kubernetes)_[^`]+)`").FindAllStringSubmatch(section, -1) {
 		listed = append(listed, match[1])
 	}
-	for _, table := range tables {
-		want = slices.AppendSeq(want, maps.Keys(table))
-	}
+	want = slices.AppendSeq(want, maps.Keys(rowsByType()))
 	want = append(want, prefixed("google_*", slices.Collect(maps.Keys(googleSuffixes)))...)
 	assert.ElementsMatch(t, want, listed)
 }

@@ -12,10 +12,11 @@ import (
 
 // takesIn is by the whole name of a role or a principal.
 var takesIn = map[string][]string{
-	"*":                               {"*"},
-	"policy AdministratorAccess":      {"*"},
-	"policy PowerUserAccess":          {"policy *ReadOnly*", "policy ViewOnlyAccess", "policy Amazon*"},
-	"policy ReadOnlyAccess":           {"policy *ReadOnly*", "policy ViewOnlyAccess", "*:Get*", "*:List*", "*:Describe*"},
+	"*":                          {"*"},
+	"policy AdministratorAccess": {"*"},
+	"policy PowerUserAccess":     {"policy *ReadOnly*", "policy ViewOnlyAccess", "policy Amazon*"},
+	"policy ReadOnlyAccess":      {"policy *ReadOnly*", "policy ViewOnlyAccess", "*:Get*", "*:List*", "*:Describe*"},
+
 	"policy AmazonDynamoDBFullAccess": {"dynamodb:*"},
 	"policy AmazonEC2FullAccess":      {"ec2:*"},
 	"policy AmazonRDSFullAccess":      {"rds:*"},
@@ -27,16 +28,18 @@ var takesIn = map[string][]string{
 	"policy CloudWatchLogsFullAccess": {"logs:*"},
 	"policy IAMFullAccess":            {"iam:*"},
 	"policy SecretsManagerReadWrite":  {"secretsmanager:*"},
-	"roles/owner":                     {"*"},
-	"roles/editor":                    {"roles/*viewer", "roles/*reader", "roles/*writer", "roles/*editor", "roles/*.developer"},
-	"roles/viewer":                    {"roles/*viewer"},
-	"Key Vault Administrator":         {"Key Vault * Officer", "Key Vault * User", "Key Vault Reader"},
-	"ClusterRole cluster-admin":       {"*"},
-	"ClusterRole admin":               {"ClusterRole edit", "ClusterRole view"},
-	"ClusterRole edit":                {"ClusterRole view"},
-	"allUsers":                        {"*"},
-	"allAuthenticatedUsers":           {"*:*"},
-	"Group system:authenticated":      {"User *@*", "ServiceAccount *"},
+
+	"roles/owner":  {"*"},
+	"roles/editor": {"roles/*viewer", "roles/*reader", "roles/*writer", "roles/*editor", "roles/*.developer"},
+	"roles/viewer": {"roles/*viewer"},
+
+	"Key Vault Administrator":    {"Key Vault * Officer", "Key Vault * User", "Key Vault Reader"},
+	"ClusterRole cluster-admin":  {"*"},
+	"ClusterRole admin":          {"ClusterRole edit", "ClusterRole view"},
+	"ClusterRole edit":           {"ClusterRole view"},
+	"allUsers":                   {"*"},
+	"allAuthenticatedUsers":      {"*:*"},
+	"Group system:authenticated": {"User *@*", "ServiceAccount *"},
 }
 
 // endings say that a name with one ending takes in the same name with the others.
@@ -59,6 +62,11 @@ var endings = map[string][]string{
 	"Contributor":        {"*Reader", "*Contributor"},
 	"Officer":            {"User"},
 	"Push":               {"Pull"},
+}
+
+// keptFromAdmins are the roles that Google leaves out of the admin roles of their own service.
+var keptFromAdmins = []string{
+	"roles/iam.serviceAccountUser", "roles/iam.serviceAccountTokenCreator", "roles/cloudkms.crypto*",
 }
 
 func lesser(name string) []string {
@@ -102,8 +110,11 @@ func trade(differences, greater []difference) []difference {
 		s := g.Statement()
 		s.Principals.Patterns = append(s.Principals.Patterns, principals...)
 		s.Actions = policy.AnyCase(append(s.Actions.Patterns, actions...)...)
+		if strings.HasSuffix(strings.ToLower(g.Action.Patterns[0]), "admin") {
+			s.Actions.Except = keptFromAdmins
+		}
 		differences = slices.DeleteFunc(differences, func(d difference) bool {
-			isTaken := d.Cause == policy.ByAllow && s.Covers(d.Grant)
+			isTaken := d.Cause == policy.ByAllow && s.Covers(*d.Grant)
 			if isTaken {
 				g.noteTraded(d)
 			}

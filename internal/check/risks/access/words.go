@@ -203,7 +203,8 @@ func (s sentence) verb() string {
 // text words the sentence, with each list as join has it.
 func (s sentence) text(join func([]string) string) string {
 	text := join(s.lists[who]) + " " + s.verb() + " " + join(s.lists[actions])
-	for _, clause := range [][2]string{{" on ", join(s.lists[resources])}, {" if ", s.conditions}, {" through ", s.through}} {
+	clauses := [][2]string{{" on ", join(s.lists[resources])}, {" if ", s.conditions}, {" through ", s.through}}
+	for _, clause := range clauses {
 		if clause[1] != "" {
 			text += clause[0] + clause[1]
 		}

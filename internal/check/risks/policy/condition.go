@@ -73,7 +73,9 @@ func (c Condition) alternatives() []Condition {
 // unmet returns the wanted conditions that do not follow from the given ones.
 func (c *comparison) unmet(given, wanted []Condition) (unmet []Condition) {
 	for _, want := range wanted {
-		implies := func(have Condition) bool { return c.spend(1+len(have.Values)*len(want.Values)) && have.implies(want) }
+		implies := func(have Condition) bool {
+			return c.spend(1+len(have.Values)*len(want.Values)) && have.implies(want)
+		}
 		if !slices.ContainsFunc(given, implies) {
 			unmet = append(unmet, want)
 		}
@@ -121,7 +123,8 @@ func passes(a operator, narrow string, b operator, wide string) bool {
 		return outer.Contains(inner.Addr()) && outer.Bits() <= inner.Bits()
 	}
 	order, ok := compareBounds(narrow, wide)
-	return ok && (strings.Contains(a.test, "LessThan") && order <= 0 || strings.Contains(a.test, "GreaterThan") && order >= 0)
+	isUpper, isLower := strings.Contains(a.test, "LessThan"), strings.Contains(a.test, "GreaterThan")
+	return ok && (isUpper && order <= 0 || isLower && order >= 0)
 }
 
 // Network reads a value of an IpAddress condition. The result is not valid if the text is none.

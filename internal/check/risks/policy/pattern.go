@@ -31,15 +31,19 @@ func (c *comparison) anyCovers(u union, part Part) bool {
 
 // parts takes a set apart by its patterns.
 func (c *comparison) parts(set Set) (parts []Part) {
-	for _, pattern := range set.Patterns {
-		parts = append(parts, c.unmatched(Name(pattern), set.excepted())...)
+	for i := range set.Patterns {
+		parts = append(parts, c.unmatched(Part{Patterns: set.Patterns[i : i+1 : i+1]}, set.excepted())...)
 	}
 	return parts
 }
 
 // inside returns the pieces of a part that a set has.
 func (c *comparison) inside(part Part, set Set) (pieces []Part) {
-	for _, piece := range c.matched(part, set.included()) {
+	matched := c.matched(part, set.included())
+	if len(set.Except) == 0 {
+		return matched
+	}
+	for _, piece := range matched {
 		pieces = append(pieces, c.unmatched(piece, set.excepted())...)
 	}
 	return pieces

@@ -71,7 +71,9 @@ func Key(statements []Statement) string {
 }
 
 func (s *Statement) key() string {
+	const usual = 160
 	var key strings.Builder
+	key.Grow(usual)
 	write := func(texts ...string) {
 		for _, text := range texts {
 			key.WriteString(strconv.Itoa(len(text)))

@@ -13,15 +13,12 @@ func (c *comparison) spend(steps int) bool {
 // gains returns what the second side allows and the first does not.
 func (c *comparison) gains(from, to *side) (gained []Grant) {
 	for _, allow := range to.lackedBy(from, false) {
-		for _, g := range c.less(c.less(c.split(allow), &from.allows), &to.denies) {
-			gained = append(gained, c.related(g, &from.allows))
-		}
+		grants := c.less(c.less(c.split(allow), &from.allows), &to.denies)
+		gained = append(gained, c.related(grants, &from.allows)...)
 	}
 	for _, deny := range from.lackedBy(to, true) {
 		for _, lifted := range c.less(c.split(deny), &to.denies) {
-			for _, g := range c.freed(lifted, from, to) {
-				gained = append(gained, c.related(g, &to.denies))
-			}
+			gained = append(gained, c.related(c.freed(lifted, from, to), &to.denies)...)
 		}
 	}
 	return gained
@@ -69,9 +66,14 @@ func (c *comparison) split(s *Statement) []Grant {
 // grantSteps is the price of making a grant, which bounds the memory too.
 const grantSteps = 100
 
+// product returns each grant with each part. It may reuse the list.
 func (c *comparison) product(grants []Grant, dimension int, parts []Part) []Grant {
 	if !c.spend(len(grants) * len(parts) * grantSteps) {
 		return nil
+	}
+	if len(grants) == 1 && len(parts) == 1 { // most lists have one name
+		grants[0] = grants[0].with(dimension, parts[0])
+		return grants
 	}
 	result := make([]Grant, 0, len(grants)*len(parts))
 	for _, g := range grants {
@@ -157,16 +159,23 @@ func (c *comparison) cut(g Grant, s *Statement) (pieces []Grant) {
 		if len(inside) == 0 {
 			return []Grant{g}
 		}
-		pieces = append(pieces, c.product(within, dimension, c.outside(*parts[dimension], set))...)
+		pieces = append(pieces, c.product(slices.Clone(within), dimension, c.outside(*parts[dimension], set))...)
 		within = c.product(within, dimension, inside)
 	}
 	return pieces
 }
 
-// related notes what a grant shares with the statements that failed to cover it.
-func (c *comparison) related(g Grant, x *index) Grant {
-	for _, s := range x.near(g) {
-		narrower, overlaps := c.narrower(&g, s)
+// related notes what each grant shares with the statements that failed to cover it.
+func (c *comparison) related(grants []Grant, x *index) []Grant {
+	for i := 0; i < len(grants) && c.steps >= 0; i++ {
+		c.relate(&grants[i], x.near(grants[i]))
+	}
+	return grants
+}
+
+func (c *comparison) relate(g *Grant, statements []*Statement) {
+	for _, s := range statements {
+		narrower, overlaps := c.narrower(g, s)
 		if !overlaps {
 			continue
 		}
@@ -182,7 +191,6 @@ func (c *comparison) related(g Grant, x *index) Grant {
 	}
 	slices.Sort(g.Shared)
 	g.Shared = slices.Compact(g.Shared)
-	return g
 }
 
 // narrower returns the names of a statement that lie inside a grant's wildcards, and whether the two overlap at all.
