@@ -184,7 +184,7 @@ func (c claim) takes(s slot) bool {
 func (h *holder) differences() []difference {
 	r := h.reduce()
 	var gained, lost []difference
-	for layer := range layers {
+	for layer := spelledOut; layer < layers; layer++ {
 		old, now := r.statements[before][layer], r.statements[after][layer]
 		change := compare(old, now)
 		if change.TooLarge {
