@@ -19,9 +19,22 @@ func (s subject) readCauses() (causes []*link) {
 		causes = s.dependencies()
 	}
 	if causes == nil {
-		return []*link{known(cmp.Or(s.because(), "it depends on something that is not applied yet"))}
+		causes = []*link{known(cmp.Or(s.because(), "it depends on something that is not applied yet"))}
 	}
-	return causes
+	return append(causes, s.editedArguments()...)
+}
+
+// editedArguments compares what is known of a deferred read with the last reading. Otherwise an edit of a policy
+// document could hide behind whatever defers it.
+func (s subject) editedArguments() (causes []*link) {
+	last := s.lastRead()[s.Address]
+	if last == nil || s.block == nil {
+		return nil
+	}
+	reread := *s.ResourceChange
+	reread.Action, reread.Before = planfile.Update, last.Attributes
+	s.ResourceChange = &reread
+	return s.argumentCauses(func(d difference) bool { return d.New().IsKnown() && d.New().Kind() != value.Null })
 }
 
 func (s subject) pendingArguments() (causes []*link) {
@@ -160,17 +173,23 @@ func (s subject) rereadCauses() (causes []*link) {
 	if s.block == nil {
 		return nil
 	}
-	for _, d := range s.differences() {
-		if terms := s.settings(d); len(terms) > 0 && d.Invisible == 0 {
-			l := s.differenceLink(d, false)
-			s.trace(l, d, terms)
-			causes = append(causes, l)
-		}
-	}
+	causes = s.argumentCauses(func(difference) bool { return true })
 	if causes == nil {
 		l := inferred("no argument that is written differs: one was taken out, or what it reads has changed")
 		l.blames(resultOf(s.block)).suspect.place = s.block.Range
 		return []*link{l}
+	}
+	return causes
+}
+
+// argumentCauses has a link for each visible difference that counts, in a part that the configuration sets.
+func (s subject) argumentCauses(counts func(difference) bool) (causes []*link) {
+	for _, d := range s.differences() {
+		if terms := s.settings(d); len(terms) > 0 && d.Invisible == 0 && counts(d) {
+			l := s.differenceLink(d, false)
+			s.trace(l, d, terms)
+			causes = append(causes, l)
+		}
 	}
 	return causes
 }

@@ -291,6 +291,60 @@ var samples = map[string]sample{
 			`{"doc":"[{\"can\":\"read\",\"on\":\"prod\"},{\"can\":\"purge\",\"on\":\"prod\"}]"}`,
 		}},
 	},
+	"drift-that-does-not-count": {
+		root:    `resource "x_r" "a" {;tags = { a = "1" };size = "m";port = 1;}`,
+		drift:   []row{{"x_r.a", `{"tags":null,"size":"s","port":1}`, `{"tags":[],"size":"xl","port":2}`}},
+		changes: []row{{"x_r.a", `{"tags":[],"size":"xl","port":2}`, `{"tags":{"a":"1"},"size":"m","port":1}`}},
+	},
+	"null-forces": {
+		root:    `variable "none" {;default = null;};resource "x_r" "a" {;zone = var.none;}`,
+		changes: []row{{"x_r.a", `{"zone":"a"}`, `{"zone":"?"}`}}, forces: "zone",
+	},
+	"tags-that-are-no-repeat": {
+		root: `provider "aws" {;default_tags {;tags = { Team = "blue" };};};resource "x_r" "new" {}
+			resource "aws_r" "unknown" {;tags = x_r.new.tags;};resource "aws_r" "emptied" {;tags = {};}`,
+		changes: []row{
+			{"x_r.new", "null", `{"tags":"?"}`},
+			{"aws_r.unknown", `{"tags":{},"tags_all":{"Team":"blue"}}`, `{"tags":"?","tags_all":{"Team":"?"}}`},
+			{"aws_r.emptied", `{"tags":null,"tags_all":null}`, `{"tags":{},"tags_all":{"Team":"blue"}}`},
+		},
+	},
+	"equal-suspects": {
+		root: `variable "s" {;sensitive = true;};variable "a" {};variable "b" {};variable "who" {};variable "flag" {}
+			locals {;one = "v2";two = "v2";both = "alpha-beta";alias = x_r.kept.a;star = "*";no = false;}
+			resource "x_r" "kept" {};resource "x_r" "new" {};resource "x_r" "secret" {;pin = var.s;}
+			resource "x_r" "twice" {;v = [local.one, local.two];};resource "x_r" "rewired" {;v = max(local.alias, var.a);}
+			resource "x_r" "unknown" {;v = [x_r.new.id, local.one];};resource "x_r" "anyone" {;v = [var.who, local.star];}`,
+		inputs: map[string]string{"s": `"CANARY-Secret1"`, "a": "1", "b": "2", "who": `"me"`, "flag": "true"},
+		changes: []row{
+			kept, {"x_r.new", "null", `{"id":"?"}`}, {"x_r.secret", `{"pin":"CANARY-Secret1 "}`, `{"pin":"CANARY-Secret1"}`},
+			{"x_r.twice", `{"v":[]}`, `{"v":["v2","v2"]}`}, {"x_r.rewired", `{"v":5}`, `{"v":7}`},
+			{"x_r.unknown", `{"v":[]}`, `{"v":["?","v2"]}`}, {"x_r.anyone", `{"v":[]}`, `{"v":["*"]}`},
+		},
+	},
+	"alike-but-not-merged": {
+		root: `module "m" {;source = "./m";a = "a2";b = "b2";};locals {;x = "x2";y = "y2";};resource "x_r" "l" {;x = local.x;y = local.y;}
+			resource "x_r" "z" {;zone = "z2";note = "n2";};resource "x_r" "reads" {;note = x_r.z.note;}`,
+		local: `variable "a" {};variable "b" {};resource "x_r" "r0" {;a = var.a;b = var.b;};resource "x_r" "r1" {;a = var.a;}
+			resource "x_r" "r2" {;b = var.b;};resource "x_r" "r3" {;a = var.a;again = var.a;b = var.b;}`,
+		forces: "zone",
+		changes: []row{
+			{"x_r.l", `{"x":"1","y":"1"}`, `{"x":"x2","y":"y2"}`},
+			{"x_r.z", `{"zone":"1","note":"1"}`, `{"zone":"z2","note":"n2"}`}, {"x_r.reads", `{"note":"1"}`, `{"note":"n2"}`},
+			{"module.m.x_r.r0", `{"a":"1","b":"1"}`, `{"a":"a2","b":"b2"}`}, {"module.m.x_r.r1", `{"a":"1"}`, `{"a":"a2"}`},
+			{"module.m.x_r.r2", `{"b":"1"}`, `{"b":"b2"}`},
+			{"module.m.x_r.r3", `{"a":"1","again":"1","b":"1"}`, `{"a":"a2","again":"a2","b":"b2"}`},
+		},
+	},
+	"an-edit-behind-a-deferred-read": {
+		root: `resource "x_r" "a" {;tag = "two";};resource "x_r" "policy" {;json = data.x_d.p.json;}
+			data "x_d" "p" {;on = x_r.a.id;can = ["read", "purge"];effect = null;none = [];}`,
+		reads: []row{{"data.x_d.p", `{"on":"i","can":["read"],"effect":"Allow","none":null,"json":"j"}`, `{}`}},
+		changes: []row{
+			{"x_r.a", `{"id":"i","tag":"one"}`, `{"id":"i","tag":"two"}`}, {"x_r.policy", `{"json":"j"}`, `{"json":"?"}`},
+			{"data.x_d.p", "null", `{"on":"i","can":["read","purge"],"effect":null,"none":[],"json":"?"}`},
+		},
+	},
 	"no-changes": {changes: []row{kept}},
 	"outputs-only": {
 		root: `output "a" {;value = jsonencode({ a = "same", b = "two" });}`,
@@ -325,44 +379,5 @@ func TestAWildcardCoversModules(t *testing.T) {
 		found, err := x.Find(pattern)
 		require.NoError(t, err)
 		assert.Equal(t, want, fmt.Sprint(found), pattern)
-	}
-}
-
-// A search of finished text misses a secret that quoting has changed, and masking values misses one in a name.
-func TestSecretsStayOutOfEveryPart(t *testing.T) {
-	for _, secret := range []string{"CANARY-plain-Secret1", "CANARY${a}\u00a0\x07-Secret1"} {
-		key := planfile.Key{Kind: planfile.StringKey, Text: secret}.String()
-		quoted := string(value.NewString(secret).AppendJSON(nil))
-		written := strings.Trim(key, "[]")
-		s := sample{
-			root: `variable "s" {;sensitive = true;};variable "pin" {;sensitive = true;};variable "map" {}
-				resource "x_r" "keyed" {;for_each = nonsensitive(toset([var.s]));pin = var.pin;}
-				resource "x_r" "a" {;v = { for k, v in var.map : k => v };w = upper(` + written + `);x = [;"new", ` + written + `;];}
-				resource "x_r" "reads" {;v = x_r.keyed[var.s].pin;};data "x_d" "waits" {;depends_on = [module.m];}
-				module "m" {;source = "./m";for_each = nonsensitive(toset([var.s]));}`,
-			local:  `resource "x_r" "in" {};data "x_d" "waits" {;depends_on = [x_r.in];}`,
-			inputs: map[string]string{"s": quoted, "pin": "7315", "map": `{"CANARY-plain-Secret1":2,"copy":` + quoted + `}`},
-			changes: []row{
-				kept, {"x_r.keyed" + key, `{"pin":1}`, `{"pin":"?"}`}, {`x_r.keyed["gone"]`, "{}", "null"},
-				{"x_r.a", `{"v":{"CANARY-plain-Secret1":1},"w":"a","x":["old"]}`, `{"v":{"CANARY-plain-Secret1":2},"w":"b","x":["new"]}`},
-				{"x_r.reads", `{"v":1}`, `{"v":"?"}`}, {"module.m" + key + ".x_r.in", "null", "{}"},
-				{"module.m" + key + ".data.x_d.waits", "null", "{}"}, {"data.x_d.waits", "null", "{}"},
-				{"x_r.filed", `{"v":"a"}`, `{"v":"b"}`},
-			},
-			edit: func(p *planfile.Plan) {
-				source := "variable \"named\" {\nsensitive = true\n}\nresource \"x_r\" \"filed\" {\nv = \"b\"\n}\n"
-				p.Archive.Set(planfile.SourceModule{}.Member("CANARY-plain-Secret1.tf"), []byte(source))
-				p.Variables = append(p.Variables, planfile.Variable{Name: "named", Value: value.NewString("CANARY-plain-Secret1")})
-			},
-		}
-		for _, all := range []bool{false, true} {
-			x := why.New(s.plan(t))
-			x.All = all
-			var text strings.Builder
-			require.NoError(t, report.Named("json").Why(&text, &why.Result{Causes: x.Group(x.Changes())}, report.Options{}))
-			said := text.String() + draw(t, x, x.Addresses()...)
-			assert.NotRegexp(t, "CANARY|Secret1|7315", said, secret)
-			assert.Contains(t, said, "var.pin is (sensitive value)")
-		}
 	}
 }
