@@ -72,6 +72,7 @@ func (a *Annotator) Annotate(r *Resource, root *Node) Notes {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	walk := annotation{Annotator: a, Notes: notes, change: r.change, keepsZeros: a.isDrift[r]}
+	walk.settings = map[question]setting{}
 	if a.evaluator != nil {
 		walk.scope, walk.block = a.evaluator.Resource(r.change.Address)
 	}
@@ -122,10 +123,25 @@ type annotation struct {
 	// keepsZeros is whether false and 0 matter in what is new, as the ports of a rule that was added by hand do.
 	keepsZeros bool
 	// block is nil if the resource's configuration is not at hand.
-	block   *config.Block
-	scope   eval.Scope
-	awaited []wait
+	block    *config.Block
+	scope    eval.Scope
+	settings map[question]setting
+	awaited  []wait
 }
+
+type question struct {
+	path      string
+	isUnknown bool
+}
+
+// setting is what the configuration has for a part.
+type setting struct {
+	isSet bool
+	waits []wait
+}
+
+// mostToldApart is how many elements are looked up one by one. More are taken as one, since each lookup reads them all.
+const mostToldApart = 64
 
 // surroundings are what the objects around a part undergo.
 type surroundings struct {
@@ -141,17 +157,25 @@ func (a *annotation) below(parent *Node, at value.Path, around surroundings) {
 			continue
 		}
 		path := append(at, n.Step) //nolint:gocritic // nothing keeps the path
+		if len(parts) > mostToldApart && isElement(n) {
+			path[len(at)] = eval.Every
+		}
 		attr := parent.block.Attribute(n.Step.Name)
 		switch noise := a.noiseOf(parent, n, attr, path, around); {
 		case noise != 0:
 			a.Noise[n] = noise
 		case n.New().Kind() == value.Unknown:
-			a.noteWaits(n, path)
+			for _, w := range a.lookUp(path, true).waits {
+				a.Waits[n] = append(a.Waits[n], w.name(a.differ))
+			}
 		case n.Side != OldSide:
 			a.below(n, path, surroundings{around.isNew || n.Op == Added, around.isRebuilt || a.isRebuilt(n)})
 		}
 	}
 }
+
+// isElement reports whether a part is in a list, a set or a map, and so is no attribute.
+func isElement(n *Node) bool { return n.Step.Kind == value.Key || n.Step.Kind == value.Index }
 
 // isRebuilt reports whether a part is an edited element of a set, which a provider plans anew as it does a replacement.
 // JSON does not say what is a set, but there such an element loses its id.
@@ -163,7 +187,7 @@ func (a *annotation) isRebuilt(n *Node) bool {
 }
 
 func (a *annotation) noiseOf(parent, n *Node, attr *schema.Attribute, path value.Path, around surroundings) Noise {
-	if n.Step.Kind == value.Key || n.Step.Kind == value.Index {
+	if isElement(n) {
 		return 0
 	}
 	old, now := n.Old(), n.New()
@@ -184,12 +208,10 @@ func (a *annotation) noiseOf(parent, n *Node, attr *schema.Attribute, path value
 
 func (a *annotation) isComputed(n *Node, attr *schema.Attribute, path value.Path, around surroundings) bool {
 	switch {
-	case n.isGiven:
+	case n.isGiven || a.lookUp(path, true).isSet:
 		return false
 	case a.seesArguments(n, attr, path):
-		return len(a.unknownArguments(path)) == 0
-	case len(a.unknownArguments(path)) > 0:
-		return false
+		return true
 	}
 	// A schema does not say whether the user may set a computed attribute too, so it settles only the clearest cases.
 	switch name := n.Step.Name; {
@@ -202,7 +224,7 @@ func (a *annotation) isComputed(n *Node, attr *schema.Attribute, path value.Path
 }
 
 func (a *annotation) isUnset(n *Node, attr *schema.Attribute, path value.Path) bool {
-	return a.seesArguments(n, attr, path) && len(arguments(a.scope, a.block, path)) == 0
+	return a.seesArguments(n, attr, path) && !a.lookUp(path, false).isSet
 }
 
 // seesArguments reports whether the configuration would show an argument for a part. JSON leaves dynamic blocks out.
@@ -223,19 +245,25 @@ func takesBlocks(attr *schema.Attribute) bool {
 	return attr.IsBlock || attr.Type != nil && attr.Type.Element != nil && attr.Type.Element.Kind == value.Object
 }
 
-// unknownArguments returns the arguments that can be why a part is unknown.
-func (a *annotation) unknownArguments(path value.Path) []eval.Term {
-	// An argument that holds more than the part, and is all known, has left the part out.
-	return slices.DeleteFunc(arguments(a.scope, a.block, path), func(term eval.Term) bool {
-		term = term.Narrow()
-		return len(term.Path) > 0 && term.Scope.Value(term.Expr).IsWhollyKnown()
-	})
+// lookUp reads the arguments for a path, once: all elements of a set have the same paths.
+func (a *annotation) lookUp(path value.Path, isUnknown bool) setting {
+	key := question{path.String(), isUnknown}
+	if found, isDone := a.settings[key]; isDone {
+		return found
+	}
+	terms := arguments(a.scope, a.block, path)
+	found := setting{isSet: len(terms) > 0}
+	if isUnknown {
+		terms = slices.DeleteFunc(terms, leavesOut)
+		found = setting{len(terms) > 0, a.tracer.ofAll(terms)}
+		a.awaited = append(a.awaited, found.waits...)
+	}
+	a.settings[key] = found
+	return found
 }
 
-func (a *annotation) noteWaits(n *Node, path value.Path) {
-	waits := a.tracer.ofAll(a.unknownArguments(path))
-	for _, w := range waits {
-		a.Waits[n] = append(a.Waits[n], w.name(a.differ))
-	}
-	a.awaited = append(a.awaited, waits...)
+// leavesOut reports whether an argument holds more than an unknown part and is all known, so that it lacks the part.
+func leavesOut(term eval.Term) bool {
+	term = term.Narrow()
+	return len(term.Path) > 0 && term.Scope.Value(term.Expr).IsWhollyKnown()
 }

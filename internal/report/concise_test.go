@@ -38,7 +38,8 @@ func drawn(t *testing.T, write Writer[[]Report], options Options, report Report)
 	t.Helper()
 	var out strings.Builder
 	require.NoError(t, write(&out, []Report{report}, options))
-	text, _, _ := strings.Cut(strings.TrimPrefix(out.String(), "Terraform will perform the following actions:\n\n"), "\nPlan: ")
+	text := strings.TrimPrefix(out.String(), "Terraform will perform the following actions:\n\n")
+	text, _, _ = strings.Cut(text, "\nPlan: ")
 	return "\n" + text
 }
 

@@ -57,7 +57,9 @@ var identities = map[string][]string{
 	"azurerm_postgresql_flexible_server": {"name"},
 
 	// Routes
-	"aws_route":                     {"destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id"},
+	"aws_route": {
+		"destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id",
+	},
 	"aws_ec2_transit_gateway_route": {"destination_cidr_block"},
 	"aws_vpn_connection_route":      {"destination_cidr_block"},
 	"aws_apigatewayv2_route":        {"route_key"},
@@ -91,7 +93,8 @@ var identities = map[string][]string{
 
 var (
 	vpcRuleIdentity = []string{
-		"ip_protocol", "from_port", "to_port", "cidr_ipv4", "cidr_ipv6", "prefix_list_id", "referenced_security_group_id",
+		"ip_protocol", "from_port", "to_port", "cidr_ipv4", "cidr_ipv6", "prefix_list_id",
+		"referenced_security_group_id",
 	}
 	addressRangeIdentity = []string{"start_ip_address", "end_ip_address"}
 	azureRecordIdentity  = []string{"name", "zone_name"}

@@ -11,7 +11,8 @@ func (f folder) addPolicies(c *change) {
 	for _, policy := range f.notes.Policies {
 		root := policy.Tree()
 		document := folder{notes: new(f.annotator.Annotate(policy.Resource, root))}
-		statements := slices.DeleteFunc(document.wholeBody(root), func(p part) bool { return p.name != policy.Statements })
+		statements := document.wholeBody(root)
+		statements = slices.DeleteFunc(statements, func(p part) bool { return p.name != policy.Statements })
 		if len(statements) == 0 {
 			continue
 		}
