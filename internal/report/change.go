@@ -139,6 +139,9 @@ func (c *change) nameChanges() {
 	}
 	c.forcing, c.unknown = slices.Compact(c.forcing), slices.Compact(c.unknown)
 	c.changed = without(slices.Compact(c.changed), c.forcing)
+	// A heading has room for only the first few.
+	others := without(c.changed, c.pinned)
+	c.changed = append(without(c.changed, others), others...)
 }
 
 func (f folder) outputs(outputs []diff.Output) (parts []part) {

@@ -119,6 +119,12 @@ Replace (1)
 `, drawn(t, writeSummary, Options{}, report))
 }
 
+func TestWhatARiskIsAboutIsNamedFirst(t *testing.T) {
+	report := configured(t, "", plantest.Change(t, "thing.a", `{"a":1,"public":false}`, `{"a":2,"public":true}`))
+	report.Risks = []check.Finding{{Instances: []string{"thing.a"}, Attributes: []string{"public"}}}
+	assert.Equal(t, "\nUpdate (1)\n  ~ thing.a # public, a\n", drawn(t, writeSummary, Options{}, report))
+}
+
 func TestNoiseShowsWhereItIsAllThatChanges(t *testing.T) {
 	report := configured(t, `
 		resource "thing" "empty" {}
