@@ -164,15 +164,21 @@ func TestWhatThePageSays(t *testing.T) {
 
 	t.Run("risks lead, the gravest first", func(t *testing.T) {
 		page := openTab(browser, t, plantest.Save(t, plantest.New("",
-			plantest.Change(t, "aws_db_instance.large", `{"allocated_storage": 20}`, `{"allocated_storage": 30}`),
+			plantest.Change(t, "aws_db_instance.large",
+				`{"instance_class": "a", "apply_immediately": false}`, `{"instance_class": "b", "apply_immediately": false}`),
 			plantest.Change(t, "aws_db_instance.kept", `{"backup_retention_period": 7}`, `{"backup_retention_period": 1}`),
 			plantest.Change(t, "aws_db_instance.open", `{"publicly_accessible": false}`, `{"publicly_accessible": true}`))))
-		assert.Equal(t, "Risks 2", page.text(`document.querySelector("h2").textContent`))
+		assert.Equal(t, "Risks 3", page.text(`document.querySelector("h2").textContent`))
 		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept", page.visible("#risks summary a"))
 		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept|aws_db_instance.large", page.addresses())
+		assert.Equal(t, "1 routine risk", page.visible("#risks .rest > summary"))
+		page.text(`dispatchEvent(new Event("beforeprint"))`)
+		assert.Equal(t, "3", page.count("#risks .finding"))
+		page.text(`dispatchEvent(new Event("afterprint"))`)
+		assert.Equal(t, "2", page.count("#risks .finding"))
 		page.click("#risks summary a")
 		assert.Equal(t, "aws_db_instance.open", page.unfolded())
-		assert.Equal(t, "exposure: "+page.visible(".critical .fact"), page.visible(".risk"))
+		assert.Equal(t, "exposure: "+page.visible(".finding.critical .fact"), page.visible(".risk"))
 	})
 
 	t.Run("a cause lists its changes", func(t *testing.T) {

@@ -48,14 +48,19 @@ type findingList struct {
 	RestTitle string
 }
 
+// riskRoom is how long the list may grow with risks of each weight. What does not fit is folded.
+var riskRoom = map[check.Rank]int{check.Critical: 30, check.Serious: 20, check.Notable: 10}
+
 func newRiskList(risks []pageFinding) findingList {
-	const mostRisks = 20
 	slices.SortStableFunc(risks, byWeight)
-	routine := slices.IndexFunc(risks, func(f pageFinding) bool { return f.weight() == check.Routine })
-	if routine >= 0 && routine <= mostRisks {
-		return foldAt(risks, routine, "routine risk")
+	shown := 0
+	for shown < len(risks) && shown < riskRoom[risks[shown].weight()] {
+		shown++
 	}
-	return foldAt(risks, mostRisks, "more risk")
+	if shown < len(risks) && risks[shown].weight() == check.Routine {
+		return foldAt(risks, shown, "routine risk")
+	}
+	return foldAt(risks, shown, "more risk")
 }
 
 func foldAt(all []pageFinding, at int, noun string) findingList {

@@ -18,6 +18,8 @@ const outputKind = "output"
 type pagePlan struct {
 	pageHeading
 	Sections []pageSection
+	// HiddenDrift counts what changed outside and has no row.
+	HiddenDrift string
 	// byAddress has the rows of an instance: those of its change and its deposed objects, and then that of its drift.
 	byAddress map[string][]*row
 }
@@ -91,6 +93,7 @@ func (p *page) newPlan(report Report, shortTitle string, f folder) (*pagePlan, e
 	}
 	plan := &pagePlan{
 		pageHeading: pageHeading{report.Title, shortTitle, verdict(report.Plan), caveatsOf(false, report)},
+		HiddenDrift: driftRemark(report.Plan),
 		byAddress:   map[string][]*row{},
 	}
 	b := planBuilder{p, report, plan, map[string]*row{}, map[*change]*row{}}

@@ -89,6 +89,8 @@ func TestRoutineRisksAreFolded(t *testing.T) {
 		newRiskList(slices.Concat(notable, routine, failing)))
 	many := slices.Concat(risks(21, check.Serious, ""), routine)
 	assert.Equal(t, findingList{23, many[:20], many[20:], "3 more risks"}, newRiskList(many))
+	many = slices.Concat(risks(9, check.Critical, ""), risks(3, check.Notable, ""))
+	assert.Equal(t, findingList{12, many[:10], many[10:], "2 more risks"}, newRiskList(many))
 }
 
 func BenchmarkHTML(b *testing.B) {
