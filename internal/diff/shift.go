@@ -136,16 +136,13 @@ type leaf struct{ path, text string }
 
 // shifted returns the members of a series with their sources, or nil if they do not shift.
 func (d *Differ) shifted(members []indexed) []Shifted {
-	if len(members) < 2 || !slices.ContainsFunc(members, indexed.hasBothSides) {
+	if !mayShift(members) {
 		return nil
 	}
 	// With as many instances as before, one value that passes to another instance is likely to be chance.
 	needed := 1
 	if !slices.ContainsFunc(members, func(m indexed) bool { return !m.hasBothSides() }) {
 		needed = 2
-		if !editsWhatDiffers(members[0].Before.Get(), members[0].After.Get(), members[1].Before.Get()) {
-			return nil
-		}
 	}
 	old, now := make([]value.Value, len(members)), make([]value.Value, len(members))
 	for i, member := range members {
@@ -166,9 +163,29 @@ func (d *Differ) shifted(members []indexed) []Shifted {
 	return instances
 }
 
-// editsWhatDiffers reports whether an edit touches a part in which the old object differs from another.
-// An edit that all instances share does not, and so the rest of them need not be decoded.
-func editsWhatDiffers(old, now, other value.Value) (found bool) {
+// mayShift samples the two ends of a series, so that one edit to thousands of instances decodes only a few.
+func mayShift(members []indexed) bool {
+	first := slices.IndexFunc(members, indexed.hasBothSides)
+	if first < 0 || len(members) < 2 {
+		return false
+	}
+	last := len(members) - 1
+	for !members[last].hasBothSides() {
+		last--
+	}
+	neighbour := func(i int) indexed {
+		if i == 0 {
+			return members[1]
+		}
+		return members[i-1]
+	}
+	return editsWhatDiffers(members[last], neighbour(last)) || editsWhatDiffers(members[first], neighbour(first))
+}
+
+// editsWhatDiffers reports whether an edit touches a part in which the old object differs from its neighbour.
+// An edit that all instances share does not.
+func editsWhatDiffers(member, neighbour indexed) (found bool) {
+	old, now, other := member.Before.Get(), member.After.Get(), neighbour.Before.Get()
 	now.Walk(func(path value.Path, part value.Value) bool {
 		if !found && isTelling(part) {
 			mine, _ := old.At(path)

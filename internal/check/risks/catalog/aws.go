@@ -285,7 +285,6 @@ var awsSettings = map[string][]Setting{
 	},
 	"aws_ebs_encryption_by_default":        {{"enabled", off, lessEncryption}},
 	"aws_ebs_snapshot_block_public_access": {{"state", leaves("block*"), unblocked}},
-	"aws_ami_launch_permission":            {{"group", becomes("all"), anonymous}},
 	"aws_efs_file_system":                  {{"encrypted", off, lessEncryption}},
 	"aws_efs_backup_policy":                {{"backup_policy.status", leaves("ENABLED"), fewerBackups}},
 	"aws_ecr_repository": {

@@ -189,7 +189,7 @@ var azureSettings = map[string][]Setting{
 		{"capture_description.enabled", off, fewerBackups},
 		{"status", leaves("Active"), disabled},
 	},
-	"azurerm_eventhub_namespace":      {{"network_rulesets.default_action", leaves("Deny"), public}},
+	"azurerm_eventhub_namespace":      {{"network_rulesets.default_action", stopsDenying, public}},
 	"azurerm_key_vault_key":           {{"rotation_policy.automatic", empties, lessRotation}},
 	"azurerm_log_analytics_workspace": {{"retention_in_days", falls, shorterRetention}},
 	"azurerm_application_insights":    {{"retention_in_days", falls, shorterRetention}},

@@ -138,15 +138,18 @@ func interrupts(rank check.Rank, words string) Effect {
 // Waits reports whether the effect is put off to a maintenance window, unless apply_immediately is set.
 func (e Effect) Waits() bool { return e == restarts }
 
+// stopsDenying is the move of the default action of a service's own firewall.
+var stopsDenying = leaves("Deny").unless(is("public_network_access_enabled", "false"))
+
 // Common are the settings that mean the same on every type that has them.
 var Common = []Setting{
 	{"publicly_accessible", on, publicData},
 	{"public_network_access_enabled", leaves("false"), public},
 	{"public_network_access", leaves("Disabled", "SecuredByPerimeter"), public},
 	{"public_network_enabled", leaves("false"), public},
-	{"network_acls.default_action", leaves("Deny"), public},
-	{"network_rules.default_action", leaves("Deny"), public},
-	{"network_rule_set.default_action", leaves("Deny"), public},
+	{"network_acls.default_action", stopsDenying, public},
+	{"network_rules.default_action", stopsDenying, public},
+	{"network_rule_set.default_action", stopsDenying, public},
 	{"backup_retention_period", falls, fewerBackups},
 	{"backup_retention_days", falls, fewerBackups},
 	{"automatic_backup_retention_days", falls, fewerBackups},

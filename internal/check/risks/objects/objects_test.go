@@ -98,6 +98,9 @@ func TestUpdates(t *testing.T) {
 		"another kind of encryption": {
 			"aws_sqs_queue", `{"sqs_managed_sse_enabled":true}`, `{"sqs_managed_sse_enabled":false,"kms_master_key_id":"?"}`, "",
 		},
+		"a firewall that is not in use": {
+			"azurerm_key_vault", `{"network_acls":[{"default_action":"Deny"}]}`, `{"public_network_access_enabled":false}`, "",
+		},
 		"a text record": {"aws_route53_record", `{"type":"TXT","records":["a"]}`, `{"type":"TXT","records":["b"]}`, ""},
 		"one effect": {
 			"aws_s3_bucket_public_access_block", `{"block_public_policy":true,"block_public_acls":true}`,
@@ -136,8 +139,11 @@ func TestWhatCannotBeRead(t *testing.T) {
 	assert.Empty(t, judged(t, `resource "aws_db_instance" "a" {}`, public), "the provider computes it")
 
 	route := plantest.Change(t, "aws_route.a", `{"nat_gateway_id":"nat-1"}`, `{"nat_gateway_id":"?"}`)
-	assert.Equal(t, `outage: traffic will go elsewhere: nat_gateway_id goes from "nat-1" to (known after apply)`,
+	assert.Equal(t, `outage: traffic may go elsewhere: nat_gateway_id goes from "nat-1" to (known after apply)`,
 		withoutAddress(t, source, route))
+
+	added := plantest.Change(t, "aws_route53_record.a", `{"records":["a"]}`, `{"records":["a","?"]}`)
+	assert.Empty(t, judged(t, `resource "aws_route53_record" "a" { records = ["a", x_y.z.id] }`, added))
 
 	const period = "backup_retention_period"
 	hidden := plantest.Change(t, "aws_db_instance.a", holding(period, "35"), holding(period, "7"), period)

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/check/risks/catalog"
@@ -70,8 +71,9 @@ func (p *plan) effectOf(change *planfile.ResourceChange, r reading) (effect cata
 		return effect, false
 	case r.isDecided():
 		return r.Effect, r.hasMoved()
-	case r.Effect.Harm == catalog.Interrupts: // a new target's id is always unknown, and no count is
-		return r.Effect, r.Move.Way == catalog.Differs || r.Move.Way == catalog.Loses && len(r.old) > 0
+	case r.Effect.Harm == catalog.Interrupts: // a new target's id is always unknown
+		mayLose := r.old.hasOpaque() || len(r.old.without(r.now)) > 0
+		return r.Effect, r.Move.Way == catalog.Differs || r.Move.Way == catalog.Loses && mayLose
 	}
 	return unreadable, true
 }
@@ -118,8 +120,7 @@ func pathOf(path string) (steps value.Path) {
 
 // isConfigured is false for a value that is unknown only because the provider will compute it again.
 func (p *plan) isConfigured(change *planfile.ResourceChange, r reading) bool {
-	isUnknown := func(v diff.Value) bool { return v.Kind() == value.Unknown }
-	return !slices.ContainsFunc(r.now, isUnknown) || p.isWritten(change, r.Path)
+	return !r.now.hasUnknown() || p.isWritten(change, r.Path)
 }
 
 // isDecided reports whether enough is known and visible to tell whether the setting has moved.
@@ -186,6 +187,9 @@ func riskOf(change *planfile.ResourceChange, effect catalog.Effect, readings []r
 	if effect.Waits() && now.Get("apply_immediately").Text() == "false" {
 		words += " in its next maintenance window"
 		risk.Rank = check.Routine
+	}
+	if effect.Harm == catalog.Interrupts && readings[0].now.hasUnknown() {
+		words = strings.Replace(words, "will", "may", 1)
 	}
 	risk.Message = words + ": " + readings[0].fact(change)
 	for _, r := range readings[1:] {

@@ -57,6 +57,10 @@ func isOpaque(v diff.Value) bool { return v.IsHidden() || v.Kind() == value.Unkn
 
 func (found values) hasOpaque() bool { return slices.ContainsFunc(found, isOpaque) }
 
+func (found values) hasUnknown() bool {
+	return slices.ContainsFunc(found, func(v diff.Value) bool { return v.Kind() == value.Unknown })
+}
+
 func (found values) equal(others values) bool {
 	return slices.EqualFunc(found, others, diff.Value.Equal)
 }
