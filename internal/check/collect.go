@@ -86,6 +86,9 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 		f.Unnamed = f.Instances[min(mostNamed, len(f.Instances)):]
 	}
 
+	if first.IsNote {
+		f.Severity = Note
+	}
 	place := first.Place
 	if call := usersCall(first.Module); call != nil {
 		if place.Filename != "" && !rule.IsRisk {

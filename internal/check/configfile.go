@@ -15,6 +15,7 @@ import (
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/safehcl"
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -25,6 +26,7 @@ var fileSchema = &hcl.BodySchema{
 		{Type: string(Deny), LabelNames: []string{"actions"}},
 		{Type: string(Allow), LabelNames: []string{"actions"}},
 		{Type: string(Ignore), LabelNames: []string{"rule"}},
+		{Type: secretsBlock},
 	},
 }
 
@@ -49,6 +51,7 @@ func attributes(names ...string) (all []hcl.AttributeSchema) {
 type ConfigFile struct {
 	// Flags are its plain settings, such as fail_on, for the caller to treat as the flags that they mirror.
 	Flags   map[string]string
+	Secrets secrets.Options
 	IsEmpty bool
 }
 
@@ -62,12 +65,18 @@ func (s *Settings) ReadConfig(text []byte, name string) (ConfigFile, error) {
 	if err != nil {
 		return ConfigFile{}, err
 	}
+	file := ConfigFile{Flags: flags, IsEmpty: len(flags)+len(content.Blocks) == 0}
 	for _, block := range content.Blocks {
-		if err := s.readBlock(block); err != nil {
+		if block.Type == secretsBlock {
+			err = readSecrets(block, &file.Secrets)
+		} else {
+			err = s.readBlock(block)
+		}
+		if err != nil {
 			return ConfigFile{}, fmt.Errorf("the %s block on line %d: %w", block.Type, block.TypeRange.Start.Line, err)
 		}
 	}
-	return ConfigFile{Flags: flags, IsEmpty: len(flags)+len(content.Blocks) == 0}, nil
+	return file, nil
 }
 
 // readBody returns the text of each attribute that is a string, and all the content.

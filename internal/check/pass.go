@@ -61,6 +61,8 @@ type Hit struct {
 	Details      []string
 	// Attribute is the one that the hit is about, if any. Blame sets it.
 	Attribute string
+	// IsNote keeps the finding a note whatever its rule's severity, so that it fails no gate that it once passed.
+	IsNote bool
 	// Rank matters only to a risk.
 	Rank Rank
 }

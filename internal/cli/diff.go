@@ -23,6 +23,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Args:    a.takes("A", "B"),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.diff(args[0], args[1], strict) },
 	}
+	a.addSecretsFlag(command)
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Diff != nil })...)
 	command.Flags().BoolVar(&strict, "strict", false, "also count the release, variables, provider versions and state serial")
 	return command
@@ -34,7 +35,9 @@ func (a *app) diff(argA, argB string, strict bool) error {
 	if err := errors.Join(errA, errB); err != nil {
 		return err
 	}
-	defer a.warnOfMasking(slices.Concat(plansA, plansB)...)
+	both := slices.Concat(plansA, plansB)
+	loaded.ShareSecrets(both)
+	defer a.warnOfMasking(both...)
 	result, err := compare.Sides(compare.Side{Root: argA, Plans: plansA}, compare.Side{Root: argB, Plans: plansB}, strict)
 	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
 		return input.ExplainDecoding(unreadable.Name, unreadable.Err)

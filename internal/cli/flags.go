@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/planinspect/planinspect/internal/report"
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -23,6 +24,7 @@ type commonFlags struct {
 	force, noColor, showSensitive                     bool
 	limits                                            planfile.Limits
 	expect                                            int
+	secrets                                           secrets.Options
 	maxAge                                            time.Duration
 }
 

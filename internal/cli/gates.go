@@ -79,6 +79,7 @@ func (p onePath) Set(name string) error {
 func (a *app) settleGateFlags(command *cobra.Command, f *gateFlags) error {
 	err := a.readGate(f.configFile, "bad-config", "cannot use the configuration", func(text []byte) error {
 		file, err := f.ReadConfig(text, f.configFile)
+		a.secrets = file.Secrets
 		if file.IsEmpty {
 			a.warn("empty-config", f.configFile, "the configuration holds no gate, exception or setting")
 		}

@@ -26,6 +26,7 @@ func (a *app) infoCommand() *cobra.Command {
 			return write(a, report.Named(a.format).Info, facts)
 		},
 	}
+	a.addSecretsFlag(command)
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Info != nil })...)
 	return command
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
-	"github.com/planinspect/planinspect/internal/secrets"
-	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 )
 
@@ -40,7 +38,8 @@ func (a *app) find(args []string) ([]input.Source, error) {
 }
 
 func (a *app) loadOptions() (options loaded.Options, err error) {
-	options = loaded.Options{Options: planfile.Options{Limits: a.limits, Preload: !a.showSensitive}, ShowSensitive: a.showSensitive}
+	options = loaded.Options{ShowSensitive: a.showSensitive, Secrets: a.secrets}
+	options.Limits, options.Preload = a.limits, !a.showSensitive
 	if a.schemaFile == "" {
 		return options, nil
 	}
@@ -91,6 +90,7 @@ func (a *app) announce(sources []input.Source) {
 // loadSet is load for a command that goes on with the good plans. It reports the problems, which fails the run.
 func (a *app) loadSet(args []string) (plans []*loaded.Plan, problems []*diag.Diagnostic) {
 	plans, err := a.load(args)
+	loaded.ShareSecrets(plans)
 	if len(plans) > 0 {
 		err = errors.Join(err, a.checkSet(plans))
 	}
@@ -143,20 +143,4 @@ func (a *app) checkSet(plans []*loaded.Plan) (err error) {
 		}
 	}
 	return err
-}
-
-// warnOfMasking says, once for each cause, where masking was less than sure. Call it after the result is written.
-func (a *app) warnOfMasking(plans ...*loaded.Plan) {
-	var said []string
-	for _, plan := range plans {
-		if plan.ConfigErr != nil && !plan.Mask.Reveals() && (!plan.Input.IsJSON || len(plan.Variables) > 0) {
-			a.warn("config-unreadable", plan.Input.Name, plan.Mask.Text(secrets.UnreadableConfig(plan.ConfigErr)))
-		}
-		for _, warning := range plan.Mask.Warnings() {
-			if !slices.Contains(said, warning) {
-				said = append(said, warning)
-				a.warn("masking-guessed", plan.Input.Name, warning)
-			}
-		}
-	}
 }

@@ -23,6 +23,7 @@ func (a *app) redactCommand() *cobra.Command {
 	}
 	a.addOutputFlags(command, "the file `PLAN` to write, or - for standard output")
 	a.addDecodeFlags(command)
+	a.addSecretsFlag(command)
 	command.Flags().BoolVar(&allStrings, "all-strings", false, "replace every string value, secret or not")
 	return command
 }
@@ -45,11 +46,25 @@ func (a *app) redact(arg string, allStrings bool) error {
 		return err
 	}
 	a.note("redacted", a.output, "replaced "+diff.Count(report.Replaced, "different value")+" with placeholders",
-		"names, addresses and values that no rule calls secret remain; read the copy with --show-sensitive before you share it")
+		reviewAdvice(a.output, plan.Input.IsJSON)...)
 	for _, what := range report.Dropped {
 		a.note("dropped", a.output, "dropped what cannot be inspected: "+what)
 	}
 	a.warnOfMasking(plan)
 	a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted)
 	return nil
+}
+
+// reviewAdvice names the commands that give all of the copy. The views leave out what does not change.
+func reviewAdvice(output string, isJSON bool) []string {
+	advice := []string{"names, addresses and values that no rule calls secret remain; read all of it before you share it"}
+	if isJSON {
+		return advice
+	}
+	if output == "-" {
+		output = "COPY"
+	}
+	return append(advice,
+		"planinspect show -json "+output+" prints its variables, changes and state",
+		"planinspect extract "+output+" -o FOLDER writes its sources and both states")
 }

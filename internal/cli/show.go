@@ -22,11 +22,12 @@ import (
 const gitHubCommentSize = 65_536
 
 type showFlags struct {
-	all, concise, json, detailedExitCode bool
-	maxSize                              int
-	filter                               pattern.Filter
-	gates                                *gateFlags
-	hasGates                             bool
+	all, concise, showKeys bool
+	json, detailedExitCode bool
+	maxSize                int
+	filter                 pattern.Filter
+	gates                  *gateFlags
+	hasGates               bool
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -56,6 +57,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes and noise, and show all drift")
 	flags.BoolVar(&f.concise, "concise", false, "fold what the provider computes and edits that many types share")
+	flags.BoolVar(&f.showKeys, "show-keys", false, "name the keys that change inside a hidden value, and no value")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
 	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false, "end with status 2 if there are changes, and 1 if planning failed")
 	flags.IntVar(&f.maxSize, "max-size", gitHubCommentSize, "keep Markdown within `N` characters")
@@ -117,6 +119,7 @@ func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems []*diag.Dia
 	format := report.Named(a.format)
 	wanted := review.Options{
 		Options: diff.Options{AllDrift: f.all}, Needs: format.Needs, Settings: &f.gates.Settings, HasGates: f.hasGates,
+		ShowKeys: f.showKeys,
 	}
 	if f.filters() {
 		wanted.Filter = &f.filter

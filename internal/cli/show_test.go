@@ -74,7 +74,7 @@ func TestWhatTheTextShows(t *testing.T) {
 			`differs only in JSON layout`, `the order of the same elements`, `~ input = (sensitive value) # differs only in sensitivity`, `access_config = [ + {}, ]`,
 		},
 		"invisible-disk/tf-0.12.31": {`disk = null -> []`},
-		"values/tf-1.15.5":          {`9007199254740992 -> 9007199254740993`, `- apt-get install -y nginx + apt-get install -y caddy`, `"s3:GetObject", + "s3:PutObject",`},
+		"values/tf-1.15.5":          {`9007199254740992 -> 9007199254740993`, `- apt-get install -y nginx + apt-get install -y caddy`, `Action = [ + "s3:PutObject", # (1 unchanged`},
 		"refactor/tf-1.15.5":        {`terraform_data.released will no longer be managed`, `5 to destroy, 1 to forget, 2 to move.`, `(moved from terraform_data.old_and_edited)`},
 		"drift/tf-1.15.5":           {`outside of Terraform: # local_file.a has been deleted`},
 		"refresh-only/tofu-1.11.5":  {`refresh-only`, `local_file.a has been deleted`},

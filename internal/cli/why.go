@@ -34,6 +34,7 @@ func (a *app) whyCommand() *cobra.Command {
 		},
 		RunE: func(command *cobra.Command, args []string) error { return a.why(command, args, all) },
 	}
+	a.addSecretsFlag(command)
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Why != nil })...)
 	command.Flags().BoolVar(&all, "all", false, "show every branch and every address, as JSON always does")
 	return command

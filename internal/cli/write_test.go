@@ -115,9 +115,9 @@ func TestPlaceholders(t *testing.T) {
 	redacted, err := planfile.Parse([]byte(c.stdout.String()), planfile.Options{})
 	require.NoError(t, err)
 	got := redacted.Changes[0]
-	assert.Equal(t, `{input = {changes = "redacted-3", redacted-2 = 999000001, same = "redacted-4"}}`, got.Before.Get().Unmark().String())
-	assert.Equal(t, `{input = {changes = "redacted-5", redacted-2 = 999000001, same = "redacted-4"}}`, got.After.Get().Unmark().String())
-	assert.Equal(t, "redacted-4", got.Address.Key.Text)
+	assert.Equal(t, `{input = {redacted-1 = 999000002, redacted-3 = "redacted-4", redacted-5 = "redacted-6"}}`, got.Before.Get().Unmark().String())
+	assert.Equal(t, `{input = {redacted-1 = 999000002, redacted-3 = "redacted-7", redacted-5 = "redacted-6"}}`, got.After.Get().Unmark().String())
+	assert.Equal(t, "redacted-6", got.Address.Key.Text)
 }
 
 func TestRedactDropsWhatIsKnownOfAnUnknown(t *testing.T) {
@@ -134,8 +134,8 @@ func TestAllStringsLeavesNoValue(t *testing.T) {
 }
 
 func TestRedactFailsIfASecretIsLeft(t *testing.T) {
-	plan := plantest.New(`variable "v" { sensitive = true }`, plantest.Change(t, "null_resource.named_like_the_secret", "null", "{}"))
-	plan.Variables = []planfile.Variable{{Name: "v", Value: value.NewString("named_like_the_secret")}}
+	plan := plantest.New(`variable "v" { sensitive = true }`, plantest.Change(t, "null_resource.x9Kq2mVb7Lp", "null", "{}"))
+	plan.Variables = []planfile.Variable{{Name: "v", Value: value.NewString("x9Kq2mVb7Lp")}}
 	target := filepath.Join(t.TempDir(), "safe.plan")
 	assert.Contains(t, endsWith(t, 1, "redact", plantest.Save(t, plan), "-o", target).stderr.String(), "a secret is still in tfplan")
 	assert.NoFileExists(t, target)

@@ -181,6 +181,7 @@ func TestNamesInAJSONFile(t *testing.T) {
 
 func TestNamesInJSONInput(t *testing.T) {
 	plan, source := twoModules(t)
+	plan.Applyable = false // it changes nothing
 	var document bytes.Buffer
 	require.NoError(t, showjson.Write(&document, plan, source))
 	parsed, err := showjson.Parse(document.Bytes(), planfile.Options{})

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -24,6 +25,7 @@ func eachMember(before, after value.Value, visit func(name string, old, now *val
 }
 
 func stepInto(mapping *value.Value, name string) value.Step {
+	name = secrets.Plain(name)
 	if mapping.Kind() == value.Map {
 		return value.Step{Kind: value.Key, Name: name}
 	}

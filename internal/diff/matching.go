@@ -158,5 +158,5 @@ func span(start, end int) (indexes []int) {
 
 // IsIdentifier reports whether a member of that name says which object this is.
 func IsIdentifier(name string) bool {
-	return name == "id" || name == "name" || name == "Name" || name == "Sid"
+	return name == "id" || name == "name" || name == "Name" || name == "Sid" || name == "Effect"
 }

@@ -16,6 +16,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/document"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -42,9 +43,9 @@ const (
 	Leaf Form = iota
 	Mapping
 	Sequence
-	// JSON is a string that holds JSON. Its one part is the document.
-	JSON
-	// Text is a string of several lines, which are its parts.
+	// Document is a string that holds JSON, YAML or base64. Its one part is what it holds, and knows the Encodings.
+	Document
+	// Text is a string of several lines, which are its parts, or one long line with excerpts for parts.
 	Text
 )
 
@@ -72,11 +73,16 @@ type Node struct {
 	Reordered bool
 	// Invisible is set if a reader could see nothing of the whole difference here.
 	Invisible Invisible
+	// Restyled is what changes throughout a Text beside its edits. Its lines do not show that.
+	Restyled Invisible
+	// IsExcerpt is whether the parts of a Text are only the places where one long line differs.
+	IsExcerpt bool
 
-	old, now *value.Value // nil for a side that lacks the part
-	hidden   bool
+	old, now  *value.Value // nil for a side that lacks the part
+	hidden    bool
+	encodings [2]document.Encoding
 	layout
-	mask *secrets.Mask
+	*lens
 
 	// A value that was not compared is taken apart only on demand.
 	isOpen bool
@@ -120,6 +126,17 @@ func (n *Node) Value() Value {
 	return n.New()
 }
 
+// Encodings says, of the part of a Document, how the old and the new string hold it.
+func (n *Node) Encodings() (was, is document.Encoding) { return n.encodings[0], n.encodings[1] }
+
+// WhyHidden says that planinspect hides something here that the producer would show, and why. It is empty otherwise.
+func (n *Node) WhyHidden() string {
+	if n.hidden {
+		return ""
+	}
+	return secrets.Note(n.Old().get().Reveal(), n.New().get().Reveal())
+}
+
 // IsBlock reports whether the part, or each of its elements, is written in block syntax.
 func (n *Node) IsBlock() bool { return n.isBlock }
 
@@ -154,7 +171,7 @@ func (n *Node) Swap() *Node {
 	if len(edits) != 2 || edits[0].Step != eval.Every || edits[0].Op != Removed || edits[1].Op != Added {
 		return nil
 	}
-	at := place{step: eval.Every, layout: edits[1].layout, mask: n.mask}
+	at := place{step: eval.Every, layout: edits[1].layout, lens: n.lens}
 	if nodes := at.appendPair(nil, edits[0].old, edits[1].now); len(nodes) == 1 {
 		return &nodes[0]
 	}

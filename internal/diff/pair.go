@@ -13,11 +13,11 @@ type place struct {
 	layout
 	// forces are the paths from here that force a replacement.
 	forces []value.Path
-	mask   *secrets.Mask
+	*lens
 }
 
 func (p place) below(step value.Step, l layout) place {
-	return place{step, l, pathsBelow(p.forces, step), p.mask}
+	return place{step, l, pathsBelow(p.forces, step), p.lens}
 }
 
 func pathsBelow(paths []value.Path, step value.Step) (below []value.Path) {
@@ -31,16 +31,17 @@ func pathsBelow(paths []value.Path, step value.Step) (below []value.Path) {
 
 // Values compares two marked values outside any schema. It gives two nodes if one takes the other's place whole.
 func Values(name string, before, after value.Value, mask *secrets.Mask) []Node {
-	return place{step: value.Step{Name: name}, mask: mask}.appendNullable(nil, &before, &after)
+	return place{step: value.Step{Name: name}, lens: &lens{mask: mask}}.appendNullable(nil, &before, &after)
 }
 
 func (p place) node(op Op, side Side, old, now *value.Value) Node {
 	hidden := old != nil && old.IsSensitive() || now != nil && now.IsSensitive()
-	return Node{Step: p.step, Op: op, Side: side, old: old, now: now, hidden: hidden, layout: p.layout, mask: p.mask}
+	return Node{Step: p.step, Op: op, Side: side, old: old, now: now, hidden: hidden, layout: p.layout, lens: p.lens}
 }
 
 // whole returns the node for a value that only one side has, or that is the same on both.
 func (p place) whole(op Op, old, now *value.Value) Node {
+	old, now = p.withoutSetsOfOne(old, now)
 	n := p.node(op, NewSide, old, now)
 	if op == Removed {
 		n.Side = OldSide
@@ -74,9 +75,9 @@ func (n *Node) open(forces []value.Path) (Form, []Node) {
 	if op == Edited { // only its sensitivity changes
 		op = Same
 	}
-	at := place{layout: n.layout, forces: forces, mask: n.mask}
+	at := place{layout: n.layout, forces: forces, lens: n.lens}
 	switch {
-	case n.hidden:
+	case n.hidden || secrets.IsCut(v.Reveal()):
 		return Leaf, nil
 	case v.Kind() == value.String:
 		return at.openString(op, v.Reveal())
@@ -105,12 +106,17 @@ func (p place) appendPair(nodes []Node, old, now *value.Value) []Node {
 	if old.Identical(*now) {
 		return append(nodes, p.whole(Same, old, now))
 	}
+	old, now = p.withoutSetsOfOne(old, now)
 	n := p.node(Edited, BothSides, old, now)
 	n.isOpen = true
 	isEqual := old.Equal(*now)
 	switch {
 	case n.hidden:
 		n.Invisible = unseen(*old, *now)
+		if p.showsKeys {
+			p.compareKeys(&n)
+		}
+	case secrets.IsCut(old.Reveal()) && now.Len() == 0, secrets.IsCut(now.Reveal()) && old.Len() == 0:
 	case old.Kind() == value.String && now.Kind() == value.String:
 		p.compareStrings(&n)
 	case alike(*old, *now) && !isEqual, old.Kind() == now.Kind() && old.Len() > 0:
@@ -119,7 +125,7 @@ func (p place) appendPair(nodes []Node, old, now *value.Value) []Node {
 		n.Invisible = unseen(*old, *now)
 	case old.Len() > 0 && now.Len() > 0:
 		return append(nodes, p.only(Removed, old), p.only(Added, now))
-	case old.Len() > 0, now.Kind() == value.Unknown && mayHaveParts(old):
+	case old.Len() > 0, now.Kind() == value.Unknown && old.Kind() == value.String:
 		n.showWhole(p.only(Removed, old))
 	case now.Len() > 0:
 		n.showWhole(p.only(Added, now))

@@ -17,6 +17,8 @@ type Differ struct {
 	Mask *secrets.Mask
 	// Evaluator, if set, decides Node.Recomputed. Trees must then be built one at a time.
 	Evaluator *eval.Evaluator
+	// ShowKeys names the keys that change inside a hidden value.
+	ShowKeys bool
 
 	drifted driftIndex
 }
@@ -109,12 +111,14 @@ func (r *Resource) IsExplained() bool {
 // noSchema still says that a value is a block, whose members are attributes.
 var noSchema = &schema.Block{}
 
+func (d *Differ) lens() *lens { return &lens{mask: d.Mask, showsKeys: d.ShowKeys} }
+
 func (d *Differ) top(ref schema.Ref) place {
 	block := d.Plan.Schemas.Lookup(ref).Block
 	if block == nil {
 		block = noSchema
 	}
-	return place{layout: layout{block: block}, mask: d.Mask}
+	return place{layout: layout{block: block}, lens: d.lens()}
 }
 
 // Tree compares the object's two sides. The parts of the result are its attributes. It keeps no copy.
@@ -207,7 +211,7 @@ type Output struct {
 func (d *Differ) Output(output *planfile.OutputChange) Output {
 	before := d.Mask.Output(output.Name, output.Before.Get())
 	after := d.Mask.Output(output.Name, output.After.Get())
-	at := place{step: value.Step{Name: output.Name}, mask: d.Mask}
+	at := place{step: value.Step{Name: output.Name}, lens: d.lens()}
 	if output.Action == planfile.Create {
 		return Output{output.Name, output.Action, []Node{at.only(Added, &after)}}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/planinspect/planinspect/internal/document"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -25,6 +26,11 @@ const (
 	JSONLayout
 	Order
 	Sensitivity
+	Indentation
+	LetterCase
+	YAMLLayout
+	PolicyLayout
+	Packing
 )
 
 // Names returns the name of each kind in the set.
@@ -32,6 +38,7 @@ func (kinds Invisible) Names() (names []string) {
 	for i, name := range [...]string{
 		"null against empty", "the type", "line ends (CRLF)", "spaces or newlines at an end", "invisible characters",
 		"look-alike characters", "JSON layout", "the order of the same elements", "sensitivity",
+		"indentation", "letter case", "YAML layout", "the layout of the policy", "how the same text is packed",
 	} {
 		if kinds&(1<<i) != 0 {
 			names = append(names, name)
@@ -157,12 +164,12 @@ func unseenInText(before, after string) (kinds Invisible) {
 		}
 		return kinds
 	}
-	oldDocument, oldOK := parseJSON(before)
-	newDocument, newOK := parseJSON(after)
-	if !oldOK || !newOK {
-		return 0
+	oldDocument, wasJSON := document.ParseJSON(before)
+	newDocument, isJSON := document.ParseJSON(after)
+	if !wasJSON || !isJSON {
+		return unseenInCase(before, after)
 	}
-	kinds, visible := differences(oldDocument, newDocument)
+	kinds, visible := differences(oldDocument.Value, newDocument.Value)
 	if visible {
 		return 0
 	}
@@ -170,6 +177,14 @@ func unseenInText(before, after string) (kinds Invisible) {
 		return JSONLayout
 	}
 	return kinds
+}
+
+// unseenInCase takes one line for recased. Among several, those that differ stand out from those that do not.
+func unseenInCase(before, after string) Invisible {
+	if strings.EqualFold(before, after) && !hasLines(before) {
+		return LetterCase
+	}
+	return 0
 }
 
 func withoutHiddenCharacters(text string) string {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -35,10 +36,10 @@ func (v Value) Kind() value.Kind { return v.get().Kind() }
 func (v Value) Len() int { return v.get().Len() }
 
 // IsHidden reports whether the whole value is secret.
-func (v Value) IsHidden() bool { return v.hidden }
+func (v Value) IsHidden() bool { return v.hidden || secrets.IsCut(v.get().Reveal()) }
 
 // HasHidden reports whether any part of the value is secret.
-func (v Value) HasHidden() bool { return v.hidden || v.get().HasSensitive() }
+func (v Value) HasHidden() bool { return v.hidden || secrets.Hides(*v.get()) }
 
 // IsEmpty is value.Value.IsEmpty.
 func (v Value) IsEmpty() bool { return v.get().IsEmpty() }
@@ -52,12 +53,13 @@ func (v Value) Equal(other Value) bool { return v.get().Equal(*other.get()) }
 // TypeName names the value's type briefly.
 func (v Value) TypeName() string { return v.get().Type().String() }
 
-// Text returns the content of a primitive. It is empty for a secret, and for any other kind.
+// Text returns the content of a primitive, with the words for a secret in the place of each that it holds.
+// It is empty if all of it is one, and for any other kind.
 func (v Value) Text() string {
-	if v.hidden {
+	if v.IsHidden() {
 		return ""
 	}
-	return v.get().Reveal()
+	return secrets.Plain(v.get().Reveal())
 }
 
 // Members gives the members of a mapping by name, or the elements of a sequence with no name. A secret has none.
@@ -65,7 +67,7 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		members := v.get().Members()
 		for i := 0; i < len(members) && !v.hidden; i++ {
-			if !yield(members[i].Name, Value{&members[i].Value, members[i].Value.IsSensitive()}) {
+			if !yield(secrets.Plain(members[i].Name), Value{&members[i].Value, members[i].Value.IsSensitive()}) {
 				return
 			}
 		}
@@ -84,11 +86,14 @@ func (v Value) Get(name string) Value {
 // At returns the part at a path, and the path as it may be shown: the keys inside a secret are secret too.
 func (v Value) At(path value.Path) (Value, value.Path) {
 	for i := range path {
-		if v.hidden && i > 0 {
+		if v.IsHidden() && i > 0 {
 			return v, path[:i]
 		}
 		part, exists := v.get().At(path[i : i+1])
-		if !exists {
+		switch {
+		case !exists && secrets.HasCutKey(*v.get()):
+			return Value{v.marked, true}, path[:i]
+		case !exists:
 			return Value{}, path
 		}
 		v = Value{&part, v.hidden || part.IsSensitive()}
@@ -103,12 +108,12 @@ func (v Value) String() string {
 		return "null"
 	case kind == value.Unknown:
 		return "(known after apply)"
-	case v.hidden:
+	case v.IsHidden():
 		return value.Hidden
 	case kind == value.String:
 		return quote(v.Text())
 	}
-	return v.marked.String()
+	return secrets.Settled(*v.marked).String()
 }
 
 // quote is strconv.Quote, with a short cut for the plain text that most strings are.

@@ -78,7 +78,7 @@ type Setting struct {
 }
 
 func setting(name string, marked value.Value) Setting {
-	return Setting{Name: name, Value: secrets.Blank(marked).AppendJSON(nil), Text: marked.String()}
+	return Setting{Name: name, Value: secrets.Blank(marked).AppendJSON(nil), Text: secrets.Settled(marked).String()}
 }
 
 // Gather reads the facts.
@@ -112,7 +112,7 @@ func Gather(plan *loaded.Plan) (*Facts, error) {
 		}
 	}
 	if mask.Reveals() {
-		if mask, err = secrets.Scan(plan.Plan, plan.Config); err != nil {
+		if mask, err = secrets.Scan(plan.Plan, plan.Config, secrets.Options{}); err != nil {
 			return nil, err
 		}
 	}

@@ -37,6 +37,7 @@ type Input struct {
 type Options struct {
 	planfile.Options
 	ShowSensitive bool
+	Secrets       secrets.Options
 }
 
 // Title is the Terragrunt unit, or else the path.
@@ -76,11 +77,27 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 	if options.ShowSensitive {
 		return p, nil
 	}
-	p.Mask, err = secrets.Scan(parsed, p.Config)
+	p.Mask, err = secrets.Scan(parsed, p.Config, options.Secrets)
 	if err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// ShareSecrets hides in each of the plans what is secret in any, as a report on all of them must.
+func ShareSecrets(plans []*Plan) { secrets.Share(Masks(plans)) }
+
+// Masks returns the mask of each plan.
+func Masks(plans []*Plan) (masks []*secrets.Mask) {
+	for _, plan := range plans {
+		masks = append(masks, plan.Mask)
+	}
+	return masks
+}
+
+// HasUnreadVariables reports whether every variable is hidden because the configuration could not be read.
+func (p *Plan) HasUnreadVariables() bool {
+	return p.ConfigErr != nil && !p.Mask.Reveals() && (!p.Input.IsJSON || len(p.Variables) > 0)
 }
 
 // ReadError says which of several plans has a part that cannot be decoded.

@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
@@ -50,8 +51,13 @@ func unshared(state *planfile.State) *planfile.State {
 }
 
 func (r *redactor) Value(place places.Value) {
-	marked := r.mask.At(place)
-	place.Set(r.placeholders.Value(marked), r.paths(place.Lazy().Sensitive, marked))
+	masked := r.mask.At(place)
+	var k keys
+	if place.Kind == places.Variable && r.plan.Config != nil {
+		declared, _ := config.DeclaredType(r.plan.Config.Root.Variables[place.Name])
+		k.areTyped = !declared.HasDynamicTypes()
+	}
+	place.Set(r.replace(masked, k).Unmark(), r.paths(place.Lazy().Sensitive, masked))
 }
 
 func (r *redactor) Address(address planfile.Address) planfile.Address {

@@ -46,38 +46,63 @@ func (p *placeholders) of(text string) string {
 // Text replaces the secrets within an address or a name.
 func (p *placeholders) Text(text string) string { return p.mask.Replace(text, p.of) }
 
-// Value replaces the marked parts of a value, and returns it without marks.
-func (p *placeholders) Value(marked value.Value) value.Value {
-	return p.replace(marked, false).Unmark()
+// Value replaces the hidden parts of a masked value, and returns it without marks.
+func (p *placeholders) Value(masked value.Value) value.Value {
+	return p.replace(masked, keys{}).Unmark()
 }
 
-func (p *placeholders) replace(v value.Value, hidden bool) value.Value {
-	hidden = hidden || v.IsSensitive()
-	var replacement value.Value
-	switch kind := v.Kind(); {
-	case kind == value.Unknown:
-		replacement = value.NewUnknown(v.Type()) // what is known of it, such as a prefix, may come from a secret
-	case kind == value.String && (hidden || p.allStrings && v.Reveal() != "true" && v.Reveal() != "false"):
-		replacement = value.NewString(p.of(v.Reveal()))
-	case !hidden || v.Len() == 0 && !kind.IsPrimitive():
-		return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return p.replace(member, false) })
-	case kind == value.Number:
-		replacement, _ = value.ParseNumber(p.of(v.Reveal()))
-	case kind == value.Bool:
-		replacement = value.NewBool(p.of(v.Reveal()) == "true")
-	default:
-		replacement = p.rebuild(v)
+// keys says who chose the keys of a hidden value.
+type keys struct {
+	// areTyped is set for a variable whose type names its attributes.
+	areTyped bool
+	// areData is set within a value that can have any type.
+	areData bool
+}
+
+func (p *placeholders) replace(v value.Value, k keys) value.Value {
+	if secret, isCut := p.mask.Behind(v.Reveal()); isCut {
+		v = stored(v, secret.Mark())
 	}
-	replacement, _ = v.With(nil, replacement) // the empty path always exists
-	return replacement
+	k.areData = !k.areTyped && (k.areData || v.IsDynamic())
+	switch kind, text := v.Kind(), v.Reveal(); {
+	case kind == value.Unknown:
+		return stored(v, value.NewUnknown(v.Type())) // what is known of it, such as a prefix, may come from a secret
+	case kind == value.String && v.IsSensitive():
+		return stored(v, value.NewString(p.of(p.mask.Fill(text, func(secret string) string { return secret }))))
+	case kind == value.String && p.allStrings && text != "true" && text != "false":
+		return stored(v, value.NewString(p.of(p.mask.Fill(text, p.of))))
+	case kind == value.String:
+		return stored(v, value.NewString(p.mask.Fill(text, p.of)))
+	case v.IsSensitive() && kind == value.Number:
+		number, _ := value.ParseNumber(p.of(text))
+		return stored(v, number)
+	case v.IsSensitive() && kind == value.Bool:
+		return stored(v, value.NewBool(p.of(text) == "true"))
+	case v.IsSensitive() && v.Len() > 0, secrets.HasCutKey(v):
+		return stored(v, p.rebuild(v, k))
+	}
+	return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return p.replace(member, k) })
 }
 
-// rebuild makes a hidden collection anew, since its type changes with its keys.
-func (p *placeholders) rebuild(v value.Value) value.Value {
+// stored returns the replacement, with its type beside it if the old value had that.
+func stored(old, replacement value.Value) value.Value {
+	v, _ := old.With(nil, replacement) // the empty path always exists
+	return v
+}
+
+// rebuild makes a collection anew, since its type changes with its keys.
+func (p *placeholders) rebuild(v value.Value, k keys) value.Value {
 	members, items := make([]value.Member, v.Len()), make([]value.Value, v.Len())
 	for i, member := range v.Members() {
-		items[i] = p.replace(member.Value, true)
-		members[i] = value.Member{Name: p.key(member.Name), Value: items[i]}
+		name := p.mask.Fill(member.Name, p.of)
+		if v.IsSensitive() {
+			member.Value = member.Value.Mark()
+		}
+		if v.IsSensitive() && (v.Kind() == value.Map || k.areData || !p.mask.MayBeDeclared(name)) {
+			name = p.of(name)
+		}
+		items[i] = p.replace(member.Value, k)
+		members[i] = value.Member{Name: name, Value: items[i]}
 	}
 	if v.Kind().IsSequence() {
 		return value.NewSequence(v.Kind(), items...)
@@ -85,19 +110,13 @@ func (p *placeholders) rebuild(v value.Value) value.Value {
 	return value.NewMapping(v.Kind(), members...)
 }
 
-// key replaces a key within a hidden value, unless it could be an attribute that a schema demands.
-func (p *placeholders) key(name string) string {
-	if secrets.IsAttributeName(name) && !p.mask.Contains(name) {
-		return name
-	}
-	return p.of(name)
-}
-
-// paths cuts each path where it would name a key that is replaced.
-func (p *placeholders) paths(paths []value.Path, marked value.Value) (kept []value.Path) {
+// paths cuts each path where it would name a key that may be replaced.
+func (p *placeholders) paths(paths []value.Path, masked value.Value) (kept []value.Path) {
 	for _, path := range paths {
 		for i, step := range path {
-			if parent, _ := marked.At(path[:i]); p.mask.Contains(step.Name) || parent.IsSensitive() && !secrets.IsAttributeName(step.Name) {
+			parent, _ := masked.At(path[:i])
+			isInSecret := secrets.IsCut(parent.Reveal()) || parent.IsSensitive() && i > 0
+			if p.mask.Contains(step.Name) || isInSecret && step.Kind != value.Index {
 				path = path[:i]
 				break
 			}

@@ -38,7 +38,11 @@ type redactor struct {
 // Plan returns the redacted file, in the form that the plan came in. It uses the plan up.
 // With allStrings, every string value is replaced, secret or not.
 func Plan(plan *loaded.Plan, allStrings bool) (data []byte, report Report, err error) {
-	r := &redactor{newPlaceholders(plan.Mask, allStrings), plan, map[string]int{}}
+	mask, err := plan.Mask.ForRedaction()
+	if err != nil {
+		return nil, Report{}, err
+	}
+	r := &redactor{newPlaceholders(mask, allStrings), plan, map[string]int{}}
 	if plan.Input.IsJSON {
 		data, err = r.document()
 	} else {

@@ -28,7 +28,7 @@ func configured(t *testing.T, source string, changes ...*planfile.ResourceChange
 	plan := plantest.New(source, changes...)
 	cfg, err := config.Load(plan)
 	require.NoError(t, err)
-	mask, err := secrets.Scan(plan, cfg)
+	mask, err := secrets.Scan(plan, cfg, secrets.Options{})
 	require.NoError(t, err)
 	return Report{Plan: (&diff.Differ{Plan: plan, Mask: mask}).View(diff.Options{Config: cfg})}
 }

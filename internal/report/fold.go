@@ -32,6 +32,7 @@ func (f folder) part(n *diff.Node, keep keeper) part {
 	}
 	if n.Op == diff.Edited && n.Side == diff.BothSides {
 		f.edit(&p, n, nodes, keep)
+		p.describe(n, nodes)
 		return p
 	}
 	p.children = f.wholeParts(n, form, nodes)
@@ -51,6 +52,7 @@ func (f folder) part(n *diff.Node, keep keeper) part {
 	if n.Op == diff.Edited {
 		p.note = n.Invisible.String()
 	}
+	p.describe(n, nodes)
 	return p
 }
 
@@ -61,7 +63,7 @@ func (f folder) edit(p *part, n *diff.Node, nodes []diff.Node, keep keeper) {
 		p.old, p.now, p.note = n.Old(), n.New(), leafNote(n)
 	case textShape:
 		p.children, p.note = f.lines(nodes, p.spellOut), n.Invisible.String()
-	case jsonShape:
+	case documentShape:
 		p.children = f.documents(nodes)
 	case objectShape:
 		p.children = f.members(n, nodes, keep)
@@ -136,7 +138,7 @@ func (f folder) wholeParts(n *diff.Node, form diff.Form, nodes []diff.Node) []pa
 		return f.wholeMembers(n, nodes)
 	case diff.Text:
 		return folder{all: true}.lines(nodes, false)
-	case diff.JSON:
+	case diff.Document:
 		return f.documents(nodes)
 	}
 	return f.named(nodes)
@@ -286,7 +288,9 @@ func (f folder) lines(nodes []diff.Node, spellOut bool) []part {
 	}
 	return f.around(nodes, context, "line", func(i int) part {
 		n := &nodes[i]
-		return part{op: n.Op, shape: lineShape, now: n.Value(), spellOut: spellOut, mayQuote: hasEdits && n.Op != diff.Same}
+		p := linePart(n, n.Op == diff.Same && !f.all)
+		p.spellOut, p.mayQuote = spellOut, hasEdits && n.Op != diff.Same
+		return p
 	})
 }
 

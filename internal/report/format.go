@@ -57,6 +57,10 @@ const (
 	NeedsCauses
 	// NeedsRootCauses stands for Causes.
 	NeedsRootCauses
+	// NeedsMaskingAlerts is for a format that is passed on, to readers who never see standard error.
+	NeedsMaskingAlerts
+
+	sharedNeeds = NeedsView | NeedsFindings | NeedsRootCauses | NeedsMaskingAlerts
 )
 
 // The first is every command's default.
@@ -66,12 +70,12 @@ var formats = []Format{
 		Show: writeText, Check: writeFindings, Why: writeCauses, Diff: writeComparison, Info: writeFacts,
 	},
 	{Name: "summary", Needs: NeedsView, Show: writeSummary},
-	{Name: "markdown", Needs: NeedsView | NeedsFindings | NeedsRootCauses, Show: writeMarkdown},
+	{Name: "markdown", Needs: sharedNeeds, Show: writeMarkdown},
 	{
 		Name: "json", Show: writeDocuments, Check: writeAsJSON[*check.Result], Why: writeAsJSON[*why.Result],
 		Diff: writeComparisonJSON, Info: writeAsJSON[*info.Facts],
 	},
-	{Name: "html", Needs: NeedsView | NeedsFindings | NeedsCauses | NeedsRootCauses, Show: writeHTML},
+	{Name: "html", Needs: sharedNeeds | NeedsCauses, Show: writeHTML},
 	{Name: "sarif", Check: writeSARIF},
 	{Name: "github", Check: writeAnnotations},
 	{Name: "gitlab", Check: writeCodeQuality},

@@ -87,7 +87,7 @@ func eachLine(parts []part, depth int, isList bool, emit func(line)) {
 
 var brackets = [...]struct{ open, close string }{
 	objectShape: {"{", "}"}, listShape: {"[", "]"}, blockShape: {" {", "}"},
-	jsonShape: {"jsonencode(", ")"}, textShape: {"<<-EOT", "EOT"},
+	documentShape: {"(", ")"}, textShape: {"<<-EOT", "EOT"},
 }
 
 func (p *part) lines(depth, width int, comma string, emit func(line)) {
@@ -109,7 +109,7 @@ func (p *part) lines(depth, width int, comma string, emit func(line)) {
 		emit(first)
 	default:
 		old, now := p.sides()
-		first.text = p.label + padding + equals + old + arrow(old != "") + brackets[p.shape].open
+		first.text = p.label + padding + equals + old + arrow(old != "") + p.encoder + brackets[p.shape].open
 		emit(first)
 		eachLine(p.children, depth+1, p.shape == listShape, emit)
 		emit(line{depth: depth, text: brackets[p.shape].close + arrow(now != "") + now + comma})

@@ -20,12 +20,13 @@ const (
 	objectShape
 	listShape
 	blockShape
-	jsonShape
+	documentShape
 	textShape
 )
 
 var shapes = [...]shape{
-	diff.Leaf: leafShape, diff.Mapping: objectShape, diff.Sequence: listShape, diff.JSON: jsonShape, diff.Text: textShape,
+	diff.Leaf: leafShape, diff.Mapping: objectShape, diff.Sequence: listShape, diff.Document: documentShape,
+	diff.Text: textShape,
 }
 
 // part is a node of the difference that is left after folding.
@@ -37,6 +38,8 @@ type part struct {
 	// old and now are the values to write, where they exist. Beside children, they stand before and after them.
 	old, now diff.Value
 	children []part
+	// encoder is the function that a document is drawn in.
+	encoder string
 	// note names a difference that the eye would miss. It is the text of a remark.
 	note   string
 	forces bool

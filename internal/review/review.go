@@ -24,6 +24,7 @@ type Options struct {
 	// Settings are the rules, gates and exceptions. With HasGates, every format gets the findings.
 	Settings *check.Settings
 	HasGates bool
+	ShowKeys bool
 }
 
 // Review is the reports on some plans.
@@ -47,12 +48,15 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 			r.Document = func(w io.Writer) error { return review.writeDocument(w, plan) }
 			return checkDocument(plan)
 		}
-		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}
+		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask, ShowKeys: options.ShowKeys}
 		view := options.Options
 		view.Config = plan.Config
 		r.Plan = differ.View(view)
 		r.Targeted = len(plan.Targets)+len(plan.Excludes) > 0
 		addFindings(r, plan, &settings)
+		if options.Needs&report.NeedsMaskingAlerts != 0 {
+			r.Alerts = append(r.Alerts, maskingAlerts(plan)...)
+		}
 		if options.Filter != nil {
 			hideUnlisted(r)
 		}

@@ -41,3 +41,24 @@ func (m *Mask) Name(address planfile.Address) string {
 func (m *Mask) Key(key planfile.Key) string {
 	return m.Address(planfile.Address{Key: key}).Key.String()
 }
+
+// Address cuts the secrets out of an address's keys. Unlike a search of its text, that does not depend on quoting.
+func (m *Mask) Address(address planfile.Address) planfile.Address {
+	return ReplaceKeys(address, m.Text)
+}
+
+// ReplaceKeys passes each instance key of an address through replace. The labels are never secret.
+func ReplaceKeys(address planfile.Address, replace func(key string) string) planfile.Address {
+	if address.Key.Kind == planfile.StringKey {
+		address.Key.Text = replace(address.Key.Text)
+	}
+	if !strings.Contains(address.Module, `"`) {
+		return address
+	}
+	steps := address.ModuleSteps()
+	for i := range steps {
+		steps[i].Key.Text = replace(steps[i].Key.Text)
+	}
+	address.Module = planfile.FormatModule(steps)
+	return address
+}

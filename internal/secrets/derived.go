@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,51 +12,71 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// derivedMarks stands in for the marks that Terraform 0.14 does not store: it has sensitive variables, but its
-// changes do not say which attributes were computed from one.
-func (m *Mask) derivedMarks() map[*planfile.ResourceChange][]value.Path {
-	if m.config == nil || !m.config.HasSource || m.plan.Since("0.15") {
+// derivedParts stands in for marks that a plan lacks: it returns, by blockOf, the attributes that are computed from
+// a sensitive variable. Terraform 0.14 stores no marks at all, and several later releases none on a data source.
+func (m *Mask) derivedParts() map[planfile.Address]*pathSet {
+	if m.config == nil || !m.config.HasSource {
 		return nil
 	}
-	marks, flow := map[*planfile.ResourceChange][]value.Path{}, sensitiveFlow{}
-	for _, change := range m.plan.Changes {
-		module, block := m.config.Resource(change.Address)
-		if block == nil {
-			continue
-		}
-		scope := module.Inside(block)
-		for _, name := range block.Arguments() {
-			path := value.Path{{Name: name}}
-			if expr := block.Attr(name); expr != nil {
-				marks[change] = flow.appendPaths(marks[change], scope, expr.Syntax, path)
-			}
-		}
-		done := map[string]bool{}
-		for _, nested := range block.Blocks {
-			if done[nested.Makes()] {
-				continue
-			}
-			done[nested.Makes()] = true
-			path := value.Path{{Name: nested.Makes()}}
-			if slices.ContainsFunc(scope.Settings(block, path), flow.comesFrom) {
-				marks[change] = append(marks[change], path)
-			}
-		}
-		if marks[change] == nil {
-			delete(marks, change)
+	var addresses []planfile.Address
+	for _, instance := range m.states[0].Instances {
+		if instance.Address.Mode == planfile.DataResource && len(instance.Attributes.Sensitive) == 0 {
+			addresses = append(addresses, instance.Address)
 		}
 	}
-	return marks
+	if !m.plan.Since("0.15") {
+		for _, change := range m.plan.Changes {
+			addresses = append(addresses, change.Address)
+		}
+	}
+	derived, flow := map[planfile.Address]*pathSet{}, sensitiveFlow{}
+	for _, address := range addresses {
+		if _, isDone := derived[blockOf(address)]; isDone {
+			continue
+		}
+		if module, block := m.config.Resource(address); block != nil {
+			derived[blockOf(address)] = newPathSet(flow.inBody(module.Inside(block), block, nil)...)
+		}
+	}
+	maps.DeleteFunc(derived, func(_ planfile.Address, parts *pathSet) bool { return parts == nil })
+	return derived
 }
 
 // sensitiveFlow remembers which named expressions depend on a sensitive variable.
 type sensitiveFlow map[traceKey]bool
 
-func (f sensitiveFlow) appendPaths(paths []value.Path, scope config.Scope, node hclsyntax.Expression, at value.Path) []value.Path {
+func (f sensitiveFlow) inBody(scope config.Scope, body *config.Block, at value.Path) (paths []value.Path) {
+	for _, name := range body.Arguments() {
+		if expr := body.Attr(name); expr != nil {
+			paths = append(paths, f.inExpr(scope, expr.Syntax, below(at, name))...)
+		}
+	}
+	for _, nested := range body.Blocks {
+		inner, bodies := scope, []*config.Block{nested}
+		if nested.Type == "dynamic" {
+			inner, bodies = scope.InDynamic(nested), nested.Nested("content")
+		}
+		for _, content := range bodies {
+			// Only a schema knows whether the block is one object or a list of them.
+			for _, path := range f.inBody(inner, content, nil) {
+				one := below(at, nested.Makes())
+				paths = append(paths, slices.Concat(one, path), slices.Concat(one, value.Path{every}, path))
+			}
+		}
+	}
+	return paths
+}
+
+func below(at value.Path, name string) value.Path {
+	return append(slices.Clip(at), value.Step{Name: name})
+}
+
+func (f sensitiveFlow) inExpr(scope config.Scope, node hclsyntax.Expression, at value.Path) (paths []value.Path) {
 	object, isObject := node.(*hclsyntax.ObjectConsExpr)
-	if isObject && !slices.ContainsFunc(object.Items, func(item hclsyntax.ObjectConsItem) bool { return config.KeyName(item.KeyExpr) == "" }) {
+	isComputed := func(item hclsyntax.ObjectConsItem) bool { return config.KeyName(item.KeyExpr) == "" }
+	if isObject && !slices.ContainsFunc(object.Items, isComputed) {
 		for _, item := range object.Items {
-			paths = f.appendPaths(paths, scope, item.ValueExpr, append(slices.Clip(at), value.Step{Name: config.KeyName(item.KeyExpr)}))
+			paths = append(paths, f.inExpr(scope, item.ValueExpr, below(at, config.KeyName(item.KeyExpr)))...)
 		}
 	} else if f.reaches(scope, node) {
 		paths = append(paths, at)

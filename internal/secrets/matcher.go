@@ -17,7 +17,7 @@ type matcher struct {
 }
 
 func newMatcher(texts []string) *matcher {
-	texts = slices.DeleteFunc(texts, func(text string) bool { return len(text) < minPart })
+	texts = slices.DeleteFunc(texts, func(text string) bool { return len(text) < minOwn })
 	if len(texts) == 0 {
 		return nil
 	}
@@ -38,21 +38,17 @@ func (m *matcher) slot(text string) uint32 {
 	return (uint32(text[3]) | uint32(text[2])<<8 | uint32(text[1])<<16 | uint32(text[0])<<24) * goldenRatio >> m.shift
 }
 
-// find returns the leftmost match, extended over any that overlap it, or -1.
-func (m *matcher) find(text string) (start, end int) {
-	start, end = -1, -1
-	for i := 0; m != nil && i+m.shortest <= len(text) && (start < 0 || i < end); i++ {
+// each calls visit for the matches that start at each place, the longest first, until it accepts one.
+func (m *matcher) each(text string, visit func(start, end int) (accepted bool)) {
+	for i := 0; m != nil && i+m.shortest <= len(text); i++ {
 		if slot := m.slot(text[i:]); m.filter[slot/64]&(1<<(slot%64)) == 0 {
 			continue
 		}
-		if size := m.longestPrefix(text[i:]); size > 0 {
-			if start < 0 {
-				start = i
-			}
-			end = max(end, i+size)
+		size := m.longestPrefix(text[i:])
+		for size > 0 && !visit(i, i+size) {
+			size = m.longestPrefix(text[i : i+size-1])
 		}
 	}
-	return start, end
 }
 
 func (m *matcher) longestPrefix(text string) int {

@@ -1,166 +1,171 @@
 package secrets
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-
-	"github.com/planinspect/planinspect/planfile/schema"
-	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// words splits a name such as "dbPassword" or "DB_PASSWORD" into lower-case words.
-func words(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		if previous = r; unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return strings.Fields(spaced.String())
-}
-
-// among reports whether word is in a list that is separated and enclosed by blanks.
-func among(word, list string) bool { return strings.Contains(list, " "+word+" ") }
+// hint is how strongly a name says that its value is a credential.
+type hint uint8
 
 const (
-	secretWords = " password passwords passwd pass pwd passphrase passcode secret token credential credentials apikey psk" +
-		" kubeconfig dsn bearer jwt sas pat plaintext "
-	secretPairs = " private_key api_key access_key client_key auth_key license_key signing_key encryption_key master_key" +
-		" shared_key account_key app_key application_key customer_key security_key key_material connection_string conn_str" +
-		" kube_config webhook_url oauth_key "
-	// These say only what form a secret has, as in private_key_pem.
-	formWords = " value string data content json pem base b raw plain encoded hash wo "
-	// A name that ends in one of these describes a secret, or points at one, without holding it.
-	aboutWords = " id ids arn arns name names type types version versions ttl length count enabled file files path paths" +
-		" policy ref format algorithm mode prefix suffix expiry expiration days seconds age size units validity required" +
-		" endpoint url uri scope scopes description method status at date time region fingerprint reset role source "
-	// A key that follows one of these names a thing, or is public.
-	plainKeyWords = " public hash range sort partition kms tag object s state map foreign row group label project cache lookup "
-	payloadWords  = " value values result content contents data text payload body key material string json pem base code "
+	noHint hint = iota
+	// weakHint needs a value that looks like a credential: stripe_key, auth.
+	weakHint
+	// likelyHint is enough for a variable. In a map or a document, such a name often points at a secret by its name.
+	likelyHint
+	strongHint
 )
 
-// IsAttributeName reports whether a key is spelled like an attribute. Any other key of a secret value is data, and secret too.
-func IsAttributeName(key string) bool {
-	return len(key) < 64 && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+// hints are by a name's last word.
+var hints = map[string]hint{
+	"password": strongHint, "passwords": strongHint, "passwd": strongHint, "pass": strongHint, "pwd": strongHint,
+	"pw": strongHint, "passphrase": strongHint, "passcode": strongHint, "apikey": strongHint, "psk": strongHint,
+	"token": strongHint, "kubeconfig": strongHint, "plaintext": strongHint,
+	"secret": likelyHint, "credential": likelyHint, "credentials": likelyHint, "dsn": likelyHint, "pat": likelyHint,
+	"sas": likelyHint, "jwt": likelyHint, "bearer": likelyHint,
+	"secrets": weakHint, "tokens": weakHint, "auth": weakHint, "authorization": weakHint, "pin": weakHint,
+	"sig": weakHint, "signature": weakHint, "salt": weakHint, "sshkey": strongHint,
 }
 
-// isCredentialName reports whether a name all but says that its value is a credential: it ends in such a word.
-func isCredentialName(name string) bool {
-	words := words(name)
-	for len(words) > 1 && among(words[len(words)-1], formWords) {
-		words = words[:len(words)-1]
+// gluedWords count at the end of a longer word too, as in PGPASSWORD.
+var gluedWords = []string{"password", "passwd", "secret", "token", "apikey"}
+
+// strongPairs are by the last word, and then the one before it.
+var strongPairs = map[string]map[string]bool{
+	"key": setOf("private", "api", "access", "secret", "client", "auth", "license", "signing", "encryption", "master",
+		"shared", "account", "app", "application", "customer", "security", "oauth", "preshared"),
+	"keys": setOf("api", "private", "secret"),
+	"secret": setOf("client", "app", "api", "jwt", "session", "webhook", "signing", "shared", "oauth", "cookie",
+		"consumer", "auth", "hmac", "key"),
+	"string": setOf("connection"), "str": setOf("conn"), "material": setOf("key"), "config": setOf("kube"),
+	"url": setOf("webhook"),
+}
+
+// plainQualifiers make the word after them name or place a thing, as in page_token and kms_key.
+var plainQualifiers = setOf(
+	"page", "next", "continuation", "creation", "idempotency", "automount", "pull", "tls", "existing", "proxy",
+	"public", "hash", "range", "sort", "partition", "kms", "tag", "object", "s", "state", "map", "foreign", "row",
+	"group", "label", "project", "cache", "lookup", "topology", "host", "routing",
+)
+
+// formWords say only what form a secret has, as in private_key_pem.
+var formWords = setOf("value", "string", "data", "content", "json", "pem", "base", "b", "raw", "plain", "encoded",
+	"hash", "wo")
+
+// lastWord splits the last word off a name such as "dbPassword" or "DB_PASSWORD2", and returns it in lower case.
+func lastWord(name string) (rest, word string) {
+	end := len(name)
+	for end > 0 && !isLetter(name[end-1]) {
+		end--
 	}
-	return len(words) > 0 && endsInSecret(words)
+	start := end
+	for start > 0 && isLetter(name[start-1]) && (start == end || !isUpper(name[start]) || isUpper(name[start-1]) &&
+		(start+1 == end || isUpper(name[start+1]))) {
+		start--
+	}
+	return name[:start], strings.ToLower(name[start:end])
 }
 
-func endsInSecret(words []string) bool {
-	last := len(words) - 1
-	return among(words[last], secretWords) || strings.HasSuffix(words[last], "password") || last > 0 && among(words[last-1]+"_"+words[last], secretPairs)
-}
-
-// isSuspectName casts a wider net, for where no schema speaks.
-func isSuspectName(name string) bool {
-	words := words(name)
-	last := len(words) - 1
+func hintOf(name string) hint {
+	rest, word := lastWord(name)
+	_, qualifier := lastWord(rest)
+	found := hints[word]
 	switch {
-	case last < 0:
+	case strongPairs[word][qualifier]:
+		return strongHint
+	case formWords[word] && qualifier != "":
+		return hintOf(rest)
+	case word == "key" && qualifier != "":
+		found = weakHint
+	case word == "secret" && strings.HasSuffix(name, "_SECRET"): // a variable of the environment
+		found = strongHint
+	case found == noHint:
+		if i := slices.IndexFunc(gluedWords, func(glued string) bool { return strings.HasSuffix(word, glued) }); i >= 0 {
+			found = hints[gluedWords[i]]
+		}
+	}
+	if found != noHint && plainQualifiers[qualifier] && !strings.HasPrefix(word, "pass") {
+		return min(found-1, weakHint)
+	}
+	return found
+}
+
+// isNamedSecret reports whether a text is a credential, given a name's hint. From enough on, the name decides alone.
+func isNamedSecret(found, enough hint, text string) bool {
+	isCount := len(text) < minOwn && strings.Trim(text, "0123456789") == ""
+	switch {
+	case found == noHint || isCount || standsForSecret(text):
 		return false
-	case endsInSecret(words) || among(words[last], " secrets tokens auth authorization pin "):
+	case found < enough:
+		return looksLikeCredential(text) && !uuidShape.MatchString(text)
+	}
+	return !switchWords[strings.ToLower(text)] && !isIdentifier(text)
+}
+
+// holdsCredentials reports whether a name is that of a collection of them, whose own keys then say little.
+func holdsCredentials(name string) bool {
+	return strings.HasSuffix(name, "s") && hintOf(name) != noHint
+}
+
+// identifierWords end the names of values that say which thing is meant.
+var identifierWords = setOf(
+	"id", "ids", "arn", "arns", "name", "names", "dbname", "username", "user", "login", "host", "hostname", "namespace",
+	"database", "bucket", "port", "region", "zone", "image", "tag", "version", "domain", "endpoint", "address", "project",
+	"environment", "env", "engine", "type", "kind", "role", "identifier", "repository", "digest", "commit", "path",
+)
+
+func isIdentifierName(name string) bool {
+	_, word := lastWord(name)
+	return identifierWords[word]
+}
+
+// aboutWords end the names that describe a secret, or point at one, without holding it.
+var aboutWords = setOf(
+	"types", "versions", "ttl", "length", "count", "enabled", "file", "files", "paths", "policy", "ref", "format",
+	"algorithm", "mode", "prefix", "suffix", "expiry", "expiration", "days", "seconds", "age", "size", "units",
+	"validity", "required", "url", "uri", "scope", "scopes", "description", "method", "status", "at", "date", "time",
+	"fingerprint", "reset", "source",
+)
+
+// isSuspectName casts a wide net, for where no schema speaks: any word of the name may hint at a credential.
+func isSuspectName(name string) bool {
+	if hintOf(name) != noHint {
 		return true
-	case among(words[last], aboutWords):
+	}
+	rest, word := lastWord(name)
+	if aboutWords[word] || identifierWords[word] {
 		return false
 	}
-	for end := range words {
-		if endsInSecret(words[:end+1]) {
+	for ; rest != ""; rest, _ = lastWord(rest) {
+		if hintOf(rest) >= likelyHint {
 			return true
 		}
 	}
-	return last > 0 && words[last] == "key" && !among(words[last-1], plainKeyWords)
+	return false
 }
 
 func isSecretType(resourceType string) bool {
-	return slices.ContainsFunc(words(resourceType), func(word string) bool {
-		return among(word, secretWords) || among(word, " secrets key ")
+	return slices.ContainsFunc(strings.Split(resourceType, "_"), func(word string) bool {
+		return hints[word] >= likelyHint || word == "secrets" || word == "key"
 	})
 }
 
+var payloadWords = setOf("value", "values", "result", "content", "contents", "data", "text", "payload", "body", "key",
+	"material", "string", "json", "pem", "base", "code")
+
+// isPayloadName picks the attribute that holds the secret, in a type that isSecretType.
 func isPayloadName(name string) bool {
-	words := words(name)
-	return len(words) > 0 && among(words[len(words)-1], payloadWords) && words[0] != "public"
+	_, word := lastWord(name)
+	return payloadWords[word] && !strings.HasPrefix(name, "public")
 }
 
-// markNamed marks the strings in v that stand under a name that picks chooses.
-func markNamed(v value.Value, name string, picks func(string) bool) value.Value {
-	switch {
-	case v.Kind() == value.String && v.Reveal() != "" && picks(name):
-		return v.Mark()
-	case v.Len() > 0 && name != "" && picks(name):
-		return markWhere(v, func(text string) bool { return text != "" }, func(string) bool { return false })
-	}
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value { return markNamed(member, step.Name, picks) })
-}
+// MayBeDeclared reports whether a key within a hidden object can stay in a redacted copy, where a schema may demand it.
+func (m *Mask) MayBeDeclared(key string) bool { return mayBeDeclared(key) && !m.Contains(key) }
 
-// markStrings marks each string whose own name picks chooses. A structure with such a name
-// mostly holds settings, which are used elsewhere in the open.
-func markStrings(v value.Value, name string, picks func(string) bool) value.Value {
-	if v.Kind() == value.String {
-		return markNamed(v, name, picks)
-	}
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
-		return markStrings(member, cmp.Or(step.Name, name), picks)
-	})
-}
-
-// guess marks what looks secret among the attributes of v that block does not know.
-func guess(v value.Value, block *schema.Block) value.Value {
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
-		switch attr := block.Attribute(step.Name); {
-		case attr == nil:
-			return markNamed(member, step.Name, isSuspectName)
-		case attr.Nested == nil:
-			return member
-		case attr.Nesting <= schema.Group && member.Kind().IsMapping():
-			return guess(member, attr.Nested)
-		default:
-			return member.Rewrite(func(_ value.Step, item value.Value) value.Value { return guess(item, attr.Nested) })
-		}
-	})
-}
-
-// covers reports whether block knows every attribute of v that holds anything.
-func covers(block *schema.Block, v value.Value) bool {
-	if block == nil {
-		return false
-	}
-	members, attrs := v.Members(), block.Attributes
-	for i := range members {
-		member := &members[i]
-		for len(attrs) > 0 && attrs[0].Name != member.Name && attrs[0].Name < member.Name { // both are sorted
-			attrs = attrs[1:]
-		}
-		var attr *schema.Attribute
-		if len(attrs) > 0 && attrs[0].Name == member.Name {
-			attr, attrs = &attrs[0], attrs[1:]
-		}
-		switch {
-		case attr == nil:
-			if member.Value.Len() > 0 || member.Value.Kind() == value.String && member.Value.Reveal() != "" {
-				return false
-			}
-		case attr.Nested == nil:
-		case attr.Nesting <= schema.Group && member.Value.Kind().IsMapping():
-			if !covers(attr.Nested, member.Value) {
-				return false
-			}
-		case slices.ContainsFunc(member.Value.Members(), func(item value.Member) bool { return !covers(attr.Nested, item.Value) }):
-			return false
-		}
-	}
-	return true
+// mayBeDeclared reports whether a key is spelled like an attribute that a schema or a type declares.
+func mayBeDeclared(key string) bool {
+	const longest = 64
+	isPlain := len(key) < longest && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	return isPlain && !looksLikeCredential(key)
 }

@@ -48,11 +48,13 @@ func (m *Mask) Places() []Place {
 		m.each(section.kinds, func(place places.Value) { list.add(section.name, place) })
 	}
 	for _, file := range slices.Sorted(maps.Keys(m.literals)) {
-		for _, literal := range m.literals[file] {
-			if file == "" {
+		for _, written := range m.literals[file] {
+			switch {
+			case !written.isSecret:
+			case file == "":
 				list.addPart("configuration", "constants", "")
-			} else {
-				list.addPart("configuration", file, "line "+strconv.Itoa(literal.Range.Start.Line))
+			default:
+				list.addPart("configuration", file, "line "+strconv.Itoa(written.place.Start.Line))
 			}
 		}
 	}
@@ -63,10 +65,9 @@ func (l *placeList) add(section string, place places.Value) {
 	if place.Repeats {
 		return
 	}
-	marked := l.mask.At(place)
-	for _, path := range marked.SensitivePaths() {
-		if part, _ := marked.At(path); part.IsEmpty() || part.Kind() == value.Unknown {
-			continue
+	l.mask.At(place).Walk(func(path value.Path, part value.Value) bool {
+		if !l.mask.isSecretPart(part) {
+			return !part.IsSensitive()
 		}
 		name := l.mask.AddressText(place.Name)
 		if place.Address != nil {
@@ -74,7 +75,21 @@ func (l *placeList) add(section string, place places.Value) {
 		}
 		first := path[:min(1, len(path))]
 		l.addPart(section, name, cmp.Or(besideAttributes[place.Kind], l.mask.Text(first.String())))
+		return false
+	})
+}
+
+// isSecretPart tells the secrets from what is hidden only as a precaution, or because the producer hides it.
+func (m *Mask) isSecretPart(part value.Value) bool {
+	if part.IsSensitive() {
+		return !part.IsEmpty() && part.Kind() != value.Unknown && !m.published[part.Reveal()]
 	}
+	reasons := reasonsIn(part.Reveal())
+	if slices.Equal(reasons, []Reason{flows}) || slices.Equal(reasons, []Reason{remote}) {
+		behind, _ := m.Behind(part.Reveal())
+		return Hides(m.Value(behind))
+	}
+	return len(reasons) > 0 || HasCutKey(part)
 }
 
 func (l *placeList) addPart(section, name, part string) {

@@ -2,8 +2,6 @@ package secrets
 
 import (
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/places"
@@ -17,222 +15,274 @@ type resource struct {
 	address planfile.Address
 	ref     schema.Ref
 	views   []*value.Lazy
-	marks   []value.Path
-	// hidden has every path that ends up marked, and texts what stands there.
-	hidden  []value.Path
-	texts   []string
-	learned []string
+	// marks are the plan's own, of any view.
+	marks []value.Path
+	// declared has every path that a mark, the schema or the user hides.
+	declared []value.Path
+	// published are the values that it holds in the open, whatever its schema says.
+	published []string
+	// stored has the parts that flow into a secret or come from one, and mirrors those that repeat a hidden part.
+	stored, mirrors *pathSet
 
-	once  sync.Once
-	parts *matcher
+	learner
+	own known
 }
 
 // scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
 func (m *Mask) scanResources() error {
-	suspect, derived := m.suspectTypes(), m.derivedMarks()
-	for change := range derived {
-		suspect[change.Address.SchemaRef(change.Provider)] = true
-	}
-	var found []*resource
-	for _, change := range m.plan.Changes {
-		if ref := change.Address.SchemaRef(change.Provider); change.MovedFrom != nil && suspect[ref] {
-			r := &resource{address: change.Address, ref: ref}
-			m.resources[change.Address] = r
-			m.resources[*change.MovedFrom] = r
-			found = append(found, r)
-		}
-	}
-	var last schema.Ref
-	var lastIsSuspect bool
-	m.each(places.Attributes, func(place places.Value) {
-		if ref := place.Address.SchemaRef(*place.Provider); ref != last {
-			last, lastIsSuspect = ref, suspect[ref]
-		}
-		if !lastIsSuspect || place.Repeats {
-			return
-		}
-		r := m.resources[*place.Address]
-		if r == nil {
-			r = &resource{address: *place.Address, ref: last}
-			m.resources[r.address] = r
-			found = append(found, r)
-		}
-		r.views = append(r.views, place.Lazy())
-		r.marks = append(r.marks, place.Lazy().Sensitive...)
+	suspect := m.suspectTypes()
+	derived := m.derivedParts()
+	found := m.gather(func(address *planfile.Address, ref schema.Ref) bool {
+		return suspect[ref] || len(derived) > 0 && derived[blockOf(*address)] != nil
 	})
-	for change, paths := range derived {
-		if r := m.resources[change.Address]; r != nil {
-			r.marks = append(r.marks, paths...)
-		}
-	}
 	err := parallel.Each(len(found), func(i int) error {
-		m.scanResource(found[i])
+		m.scanResource(found[i], derived[blockOf(found[i].address)])
 		return nil
 	})
 	for _, r := range found {
-		m.learned = append(m.learned, r.learned...)
+		for _, text := range r.published {
+			m.published[text] = true
+		}
 	}
 	return err
 }
 
+// blockOf returns what all instances of a block have in common.
+func blockOf(address planfile.Address) planfile.Address {
+	address.Module, address.Key = address.ModuleKey(), planfile.Key{}
+	return address
+}
+
+// gather returns the instances that wanted picks, with their views. One that moved is one under both addresses.
+func (m *Mask) gather(wanted func(*planfile.Address, schema.Ref) bool) (found []*resource) {
+	movedTo := map[planfile.Address]*planfile.Address{}
+	for _, change := range m.plan.Changes {
+		if change.MovedFrom != nil {
+			movedTo[*change.MovedFrom] = &change.Address
+		}
+	}
+	isListed := map[*resource]bool{}
+	m.each(places.Attributes, func(place places.Value) {
+		address := place.Address
+		if len(movedTo) > 0 && movedTo[*address] != nil {
+			address = movedTo[*address]
+		}
+		ref := place.Address.SchemaRef(*place.Provider)
+		if place.Repeats || !wanted(address, ref) {
+			return
+		}
+		r := m.resources[*address]
+		if r == nil {
+			r = &resource{address: *address, ref: ref}
+			r.learner.own = &r.own
+		}
+		m.resources[*address], m.resources[*place.Address] = r, r
+		if !isListed[r] {
+			isListed[r] = true
+			r.views = nil
+			found = append(found, r)
+		}
+		r.views = append(r.views, place.Lazy())
+	})
+	return found
+}
+
 // suspectTypes returns the types with a mark on any instance, a secret in their schema, or parts that no schema knows.
 func (m *Mask) suspectTypes() map[schema.Ref]bool {
-	suspect := map[schema.Ref]bool{}
+	type verdict struct{ isSuspect, isSettled bool }
+	verdicts := map[schema.Ref]*verdict{}
 	var last schema.Ref
 	var block *schema.Block
+	var current *verdict
 	m.each(places.Attributes, func(place places.Value) {
 		if place.Repeats {
 			return
 		}
+		if ref := place.Address.SchemaRef(*place.Provider); ref != last || current == nil {
+			last, block = ref, m.plan.Schemas.Lookup(ref).Block
+			if verdicts[ref] == nil {
+				verdicts[ref] = &verdict{isSuspect: block.HasSecrets() || remoteParts[ref.Name] != nil}
+			}
+			current = verdicts[ref]
+		}
 		view := place.Lazy()
-		if ref := place.Address.SchemaRef(*place.Provider); ref != last {
-			s := m.plan.Schemas.Lookup(ref)
-			last, block = ref, s.Block
-			if _, seen := suspect[ref]; !seen {
-				suspect[ref] = block.HasSecrets() || s.Outdated || !covers(block, view.Decode())
-			}
+		if len(view.Sensitive) > 0 && block == nil {
+			m.pooled[last] = m.pooled[last].with(view.Sensitive...)
 		}
-		if len(view.Sensitive) == 0 {
-			return
+		if len(view.Sensitive) > 0 || m.options.Hide.forResource(*place.Address) != nil {
+			current.isSuspect = true
 		}
-		suspect[last] = true
-		if block == nil {
-			if m.pooled[last] == nil {
-				m.pooled[last] = &pathSet{}
-			}
-			m.pooled[last].add(view.Sensitive...)
+		if !current.isSuspect && !current.isSettled {
+			v := view.Decode()
+			current.isSuspect = !covers(block, &v, func(*value.Value) bool { return true })
+			current.isSettled = v.Len() > 0 && isBuiltIn(m.plan, last.Provider)
 		}
 	})
+	suspect := map[schema.Ref]bool{}
+	for ref, found := range verdicts {
+		suspect[ref] = found.isSuspect
+	}
 	return suspect
 }
 
-func (m *Mask) scanResource(r *resource) {
-	if r.ref.Name == "terraform_data" {
-		r.marks = mirrorInput(r.marks)
+// scanResource is given the parts that the configuration computes from a sensitive variable.
+func (m *Mask) scanResource(r *resource, derived *pathSet) {
+	block := m.plan.Schemas.Lookup(r.ref).Block
+	for _, view := range r.views {
+		r.marks = appendNew(r.marks, view.Sensitive...)
 	}
-	r.marks = distinct(r.marks)
 	for _, view := range r.views {
 		v := view.Decode()
-		paths := distinct(slices.Concat(r.marks, m.ownPaths(r.ref, v)))
-		if !slices.EqualFunc(paths, r.hidden, slices.Equal) {
-			r.hidden = append(r.hidden, paths...)
+		if r.address.Mode == planfile.ManagedResource {
+			r.marks = appendNew(r.marks, derived.in(v)...)
+		} else if len(r.marks) == 0 {
+			r.store(v, derived)
 		}
-		for _, path := range paths {
-			part, _ := v.At(path)
-			eachHidden(part, lastName(path), true, r.remember)
+		inSchema, guessed := m.ownPaths(r.ref, block, v)
+		byUser := m.options.Hide.forResource(r.address).in(v)
+		r.declared = appendNew(r.declared, slices.Concat(r.marks, inSchema, byUser)...)
+		if open := publications[r.ref.Name]; open.isOpen(v.Get(open.kindAttribute).Reveal()) && byUser == nil {
+			r.published = append(r.published, v.Get(open.attribute).Reveal())
+			continue
+		}
+		r.learnAt(v, r.marks, marked)
+		r.learnAt(v, inSchema, declared)
+		r.learnAt(v, byUser, declared)
+		r.learnAt(v, guessed, hinted)
+		if parts := remoteParts[r.ref.Name]; parts != nil {
+			r.learnAt(v, parts.in(v), hinted)
 		}
 	}
-	slices.Sort(r.texts)
-	r.texts, r.views = slices.Compact(r.texts), nil
+	for _, path := range r.declared {
+		r.mirrors = r.mirrors.withExact(mirrored(r.ref.Name, path)...)
+	}
+	r.views, r.seen = nil, nil
 }
 
-func (r *resource) remember(name string, leaf value.Value) {
-	text := leaf.Reveal()
-	isRecent := func(texts []string) bool { return slices.Contains(texts[max(0, len(texts)-recent):], text) }
-	if !isRecent(r.texts) && (leaf.Kind() == value.String || len(text) >= minPart) {
-		r.texts = append(r.texts, text)
-	}
-	if !isRecent(r.learned) { // a repeat may stand under a name that makes it distinctive
-		r.learned = appendDistinctive(r.learned, name, text, false)
-	}
-}
-
-// recent is how far back a repeat is looked for. The views of an instance mostly repeat each other.
-const recent = 8
-
-// distinct drops the paths that repeat a recent one.
-func distinct(paths []value.Path) []value.Path {
-	kept := paths[:0]
+func (r *resource) learnAt(v value.Value, paths []value.Path, sure evidence) {
 	for _, path := range paths {
-		if !slices.ContainsFunc(kept[max(0, len(kept)-recent):], func(other value.Path) bool { return slices.Equal(path, other) }) {
-			kept = append(kept, path)
-		}
+		part, _ := v.At(path)
+		r.value(lastName(path), part, sure)
 	}
-	return kept
 }
 
-func lastName(path value.Path) string {
-	for _, step := range slices.Backward(path) {
-		if step.Name != "" {
-			return step.Name
-		}
+// store hides the parts of a view that a trail leads to.
+func (r *resource) store(v value.Value, parts *pathSet) {
+	paths := parts.in(v)
+	r.stored = r.stored.withExact(paths...)
+	r.learnAt(v, paths, hinted)
+	for _, path := range paths {
+		r.mirrors = r.mirrors.withExact(mirrored(r.ref.Name, path)...)
 	}
-	return ""
 }
 
-// mirrorInput covers terraform_data.output, which repeats input without its marks.
-func mirrorInput(marks []value.Path) []value.Path {
-	for _, path := range marks {
-		if len(path) > 0 && path[0].Name == "input" {
-			marks = append(marks, slices.Concat(value.Path{{Name: "output"}}, path[1:]))
-		}
+// storeTraced hides what the configuration passes from data sources and carriers into a secret.
+func (m *Mask) storeTraced(traced map[planfile.Address]*pathSet) {
+	if len(traced) == 0 {
+		return
 	}
-	return marks
+	types := map[string]bool{}
+	for address := range traced {
+		types[address.Type] = true
+	}
+	for _, r := range m.gather(func(address *planfile.Address, _ schema.Ref) bool {
+		return types[address.Type] && traced[blockOf(*address)] != nil
+	}) {
+		for _, view := range r.views {
+			if r.published == nil {
+				r.store(view.Decode(), traced[blockOf(r.address)])
+			}
+		}
+		r.views, r.seen = nil, nil
+	}
 }
 
-// ownPaths returns where the schema calls a value secret, and guesses where it is silent.
-func (m *Mask) ownPaths(ref schema.Ref, v value.Value) []value.Path {
-	s := m.plan.Schemas.Lookup(ref)
-	declared := s.Block.SecretPaths(v, (*schema.Attribute).IsSecret)
-	if v.Len() == 0 || !s.Outdated && covers(s.Block, v) {
-		return declared
+// appendNew skips the paths that repeat a recent one, as those of an instance's views mostly do.
+func appendNew(paths []value.Path, more ...value.Path) []value.Path {
+	recent := max(8, len(more))
+	known := paths[max(0, len(paths)-recent):]
+	if slices.EqualFunc(known, more, slices.Equal) {
+		return paths
 	}
-	m.mutex.Lock()
-	if s.Block == nil {
-		m.guessed[ref.Name] = true
-	} else {
-		m.guessed["parts of "+ref.Name] = true
+	for _, path := range more {
+		isPath := func(other value.Path) bool { return slices.Equal(path, other) }
+		if !slices.ContainsFunc(paths[max(0, len(paths)-8):], isPath) {
+			paths = append(paths, path)
+		}
 	}
-	m.mutex.Unlock()
-	if s.Outdated {
-		s.Block = nil
+	return paths
+}
+
+// ownPaths returns where the schema calls a value secret, and the guesses where it is silent.
+func (m *Mask) ownPaths(ref schema.Ref, block *schema.Block, v value.Value) (inSchema, guessed []value.Path) {
+	inSchema = block.SecretPaths(v, (*schema.Attribute).IsSecret)
+	if v.Len() == 0 || covers(block, &v, mayHoldSecret) {
+		return inSchema, nil
 	}
-	if s.Block == nil && isSecretType(ref.Name) {
+	m.noteGuess(ref, block)
+	v = v.Unmark()
+	switch {
+	case m.isBlind(ref):
+		v = markStrings(v)
+	case block == nil && isSecretType(ref.Name):
 		v = v.Rewrite(func(step value.Step, member value.Value) value.Value {
 			return markNamed(member, step.Name, isPayloadName)
 		})
 	}
-	return append(declared, guess(m.pooled[ref].mark(v), s.Block).SensitivePaths()...)
+	return inSchema, guess(m.pooled[ref].mark(v), block).SensitivePaths()
 }
 
-// Resource marks a value of a resource instance: a side of a change, or its attributes in a state.
+// isBlind reports whether a redacted copy must treat every string of a type as secret, since nothing says which are.
+// Before 1.8 a plan marks only what comes from a sensitive variable, and so its marks do not count.
+func (m *Mask) isBlind(ref schema.Ref) bool {
+	hasMarks := m.pooled[ref] != nil && m.plan.Since("1.8")
+	return m.options.ForRedaction && !hasMarks && m.plan.Schemas.Lookup(ref).Block == nil
+}
+
+// Resource masks a value of a resource instance: a side of a change, or its attributes in a state.
 func (m *Mask) Resource(address planfile.Address, provider planfile.Provider, v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
 	}
-	paths := m.ownPaths(address.SchemaRef(provider), v)
-	if r := m.resources[address]; r != nil {
-		paths = append(paths, r.marks...)
+	ref := address.SchemaRef(provider)
+	block := m.plan.Schemas.Lookup(ref).Block
+	inSchema, guessed := m.ownPaths(ref, block, v)
+	r := m.resources[address]
+	if r == nil {
+		r = &noSecrets
 	}
-	return m.Beside(address, v.MarkPaths(paths))
+	v = v.MarkPaths(append(inSchema, r.marks...))
+	v = m.hideParts(v, m.options.Hide.forResource(address), chosen)
+	v = m.hideParts(v, r.mirrors, copied)
+	cut := m.hideParts(v, r.stored, flows)
+	cut = m.hideParts(cut, remoteParts[address.Type], remote)
+	cut = m.hideParts(cut, exactSet(guessed), schemaless)
+	cut = m.cutter(site{own: &r.own}).attributes(cut, block)
+	return m.withShown(cut, v, m.options.Show.forResource(address))
 }
 
-// Change returns both sides of a change, marked.
+var noSecrets resource
+
+func (m *Mask) hideParts(v value.Value, parts *pathSet, reason Reason) value.Value {
+	if parts == nil {
+		return v
+	}
+	return parts.rewrite(v, func(part value.Value) value.Value { return m.hide(part, reason) })
+}
+
+// Change returns both sides of a change, masked.
 func (m *Mask) Change(c *planfile.ResourceChange) (before, after value.Value) {
 	return m.Resource(c.Address, c.Provider, c.Before.Get()), m.Resource(c.Address, c.Provider, c.After.Get())
 }
 
-// Beside marks a value that belongs to an instance without being its attributes, such as its identity or import ID.
+// Beside masks a value that belongs to an instance without being its attributes, such as its identity or import ID.
 func (m *Mask) Beside(address planfile.Address, v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
 	}
-	copies := finder{isSecret: m.Contains, isSecretKey: m.Contains, isBlock: true}
-	if r := m.resources[address]; r != nil && len(r.texts) > 0 {
-		copies.isSecret = func(text string) bool { return r.repeats(text) || m.Contains(text) }
+	var at site
+	if r := m.resources[address]; r != nil {
+		at.own = &r.own
 	}
-	return copies.mark(v)
-}
-
-// repeats reports whether text is a hidden value of this instance, or holds one that is no everyday word.
-func (r *resource) repeats(text string) bool {
-	r.once.Do(func() {
-		r.parts = newMatcher(slices.DeleteFunc(slices.Clone(r.texts), isEveryday))
-	})
-	_, equal := slices.BinarySearch(r.texts, strings.TrimSpace(text))
-	if _, exact := slices.BinarySearch(r.texts, text); equal || exact {
-		return true
-	}
-	start, _ := r.parts.find(text)
-	return start >= 0
+	return m.cutter(at).named("", v)
 }

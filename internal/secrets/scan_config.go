@@ -1,96 +1,97 @@
 package secrets
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
-	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // scanConfig finds each place in the configuration that takes a secret, and follows what is given to it.
-func (m *Mask) scanConfig() {
-	marked := map[*config.Block]*pathSet{}
-	blocks := map[planfile.Address]*config.Block{}
+func (m *Mask) scanConfig(l *learner) {
+	hidden := map[planfile.Address]*pathSet{}
+	keepsSecret := map[planfile.Address]bool{}
 	for _, r := range m.resources {
-		address := r.address
-		address.Key = planfile.Key{}
-		block, known := blocks[address]
-		if !known {
-			_, block = m.config.Resource(address)
-			blocks[address] = block
-		}
-		if marked[block] == nil {
-			marked[block] = &pathSet{}
-		}
-		marked[block].add(r.hidden...)
+		block := blockOf(r.address)
+		hidden[block] = hidden[block].with(r.declared...)
+		keepsSecret[block] = keepsSecret[block] || r.published == nil
 	}
-	t := &tracer{Mask: m, seen: map[traceKey]bool{}}
+	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
 	for _, module := range m.config.Sorted() {
-		for _, block := range module.Blocks {
-			t.scanBlock(module, block, marked[block])
-		}
 		// What an override replaced is still in the file, and takes a secret if its replacement does.
-		for _, block := range module.Overridden {
-			t.scanBlock(module, block, marked[module.Resource(block.Address())])
+		for _, block := range slices.Concat(module.Blocks, module.Overridden) {
+			address := block.Address()
+			address.Module = module.Key
+			isSecret, isPlanned := keepsSecret[address]
+			t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
 		}
 	}
 	t.finish()
+	m.storeTraced(t.stored)
 	for file, literals := range m.literals {
-		slices.SortFunc(literals, func(a, b Literal) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-		m.literals[file] = slices.CompactFunc(literals, func(a, b Literal) bool { return a.Range == b.Range })
+		m.literals[file] = inOrder(literals)
 	}
 }
 
-func (t *tracer) scanBlock(module *config.Module, block *config.Block, marked *pathSet) {
-	name := block.Name()
-	scope := module.Inside(block)
+// sink says which arguments of a block take a secret.
+type sink struct {
+	schema *schema.Block
+	// marked is what the plan hides of its instances.
+	marked      *pathSet
+	isPublished bool
+	// picks, if set, chooses arguments by name even where the schema knows them.
+	picks func(name string) bool
+	// picked is the role of what goes into an argument that is chosen by name.
+	picked role
+}
+
+func (t *tracer) scanBlock(module *config.Module, block *config.Block, s sink) {
+	name, scope := block.Name(), module.Inside(block)
+	s.picked = guessed
 	switch block.Type {
 	case "variable":
-		if isSensitive(module.Variables[name]) {
-			t.origins(module.Variable(module.Variables[name]), fromVariable)
-			t.origins(module.Variable(block), fromVariable) // it differs if it is overridden
-		}
-		t.named(scope, block.Attr("default"), name, isCredentialName)
-		for _, from := range module.Variable(block).Origins() {
-			if from.Kind == config.FromOptionalDefault {
-				t.named(scope, from.Expr, from.Name, isCredentialName)
-			}
-		}
+		t.variable(module, block)
 	case "output":
 		if isSensitive(module.Outputs[name]) {
-			t.expr(scope, block.Attr("value"), name, nil, direct)
-			if module.Key == "" {
-				t.outputs[name] = whole
-			}
+			t.expr(scope, block.Attr("value"), trail{name: name, role: itself})
+		}
+		if isSensitive(module.Outputs[name]) && module.Key == "" {
+			t.outputs[name] = newPathSet(nil)
 		}
 	case "module", "locals":
+		child := module.Children[name]
 		for argument, expr := range block.Attrs {
-			if child := module.Children[name]; block.Type == "module" && child != nil && isSensitive(child.Variables[argument]) {
-				t.expr(scope, expr, argument, nil, fromVariable)
+			if block.Type == "module" && child != nil && isSensitive(child.Variables[argument]) {
+				t.expr(scope, expr, trail{name: argument, role: input})
 			}
-			t.named(scope, expr, argument, isCredentialName)
+			t.named(scope, expr, argument, likelyHint)
 		}
 	case "provider":
 		ref := schema.Ref{Provider: module.ProviderSource(name, t.plan.Producer), Category: schema.ProviderConfig}
-		t.body(scope, block, t.plan.Schemas.Lookup(ref).Block, nil, isSuspectName)
+		t.body(scope, block, sink{schema: t.plan.Schemas.Lookup(ref).Block, picks: isSuspectName, picked: guessed})
 	case "terraform":
 		for _, settings := range block.Blocks {
 			if settings.Type != "required_providers" {
-				t.body(scope, settings, nil, nil, isSuspectName)
+				t.body(scope, settings, s)
 			}
 		}
 	case "resource", "data", "ephemeral":
-		t.resource(module, block, marked)
+		t.resource(module, block, s)
 	case "check":
 		for _, data := range block.Nested("data") {
-			t.resource(module, data, nil)
+			t.resource(module, data, s)
 		}
 	case "action", "removed":
-		t.body(scope, block, nil, nil, nil)
+		t.body(scope, block, s)
+	case "import":
+		if strings.Contains(block.Attr("to").Traversal(), "random_password.") { // its id is the password
+			t.expr(scope, block.Attr("id"), trail{name: "password", role: itself})
+		}
 	}
-	block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.sensitiveCalls(scope, expr, name) })
+	block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.search(scope, expr, name) })
 }
 
 func isSensitive(block *config.Block) bool {
@@ -98,70 +99,98 @@ func isSensitive(block *config.Block) bool {
 	return flag != nil && flag.Text() != "false" || block.Attr("ephemeral").IsTrue() && block.Type == "variable"
 }
 
-func (t *tracer) resource(module *config.Module, block *config.Block, marked *pathSet) {
-	address := block.Address()
-	s := t.plan.Schema(planfile.Provider{Source: module.ProviderSource(config.ProviderOf(block), t.plan.Producer)}, address)
-	var alsoNamed func(string) bool
-	switch {
-	case (s.Block == nil || s.Outdated) && isSecretType(address.Type):
-		alsoNamed = func(name string) bool { return isSuspectName(name) || isPayloadName(name) }
-	case s.Outdated:
-		alsoNamed = isSuspectName
+func (t *tracer) variable(module *config.Module, block *config.Block) {
+	name, origins := block.Name(), module.Variable(block).Origins()
+	if module.Key == "" && t.options.Hide.forNamed("var", name) != nil {
+		t.expr(module.Scope(), block.Attr("default"), trail{name: name, role: ingredient})
 	}
-	t.body(module.Inside(block), block, s.Block, marked, alsoNamed)
+	if isSensitive(module.Variables[name]) {
+		t.origins(origins, input)
+		if description := block.Attr("description"); description != nil { // people give the value as an example
+			t.learner.pieces(lesson{text: description.Text()}, 0)
+		}
+	}
+	t.named(module.Scope(), block.Attr("default"), name, likelyHint)
+	for _, from := range origins {
+		if from.Kind == config.FromOptionalDefault {
+			t.named(module.Scope(), from.Expr, from.Name, likelyHint)
+		}
+	}
 }
 
-// body traces the attributes that the schema, the plan's marks or their names make secret.
-// Names count where the schema is silent, and everywhere if alsoNamed is set.
-func (t *tracer) body(scope config.Scope, body *config.Block, block *schema.Block, marked *pathSet, alsoNamed func(string) bool) {
-	nested := func(scope config.Scope, name string, inner *config.Block) {
-		attr, below := block.Attribute(name), marked.child(name)
-		switch {
-		case attr != nil && attr.IsSecret():
-			for _, from := range scope.Settings(inner, nil) {
-				t.expr(from.Scope, from.Expr, from.Name, nil, direct)
-			}
-		case attr != nil && attr.Nested == nil: // an attribute in block syntax
-			t.body(scope, inner, &schema.Block{}, below.child(""), alsoNamed)
-		default:
-			for _, paths := range []*pathSet{below, below.child("")} {
-				t.body(scope, inner, nestedBlock(attr), paths, alsoNamed)
-			}
-		}
+func (t *tracer) resource(module *config.Module, block *config.Block, s sink) {
+	address := block.Address()
+	ref := address.SchemaRef(planfile.Provider{Source: module.ProviderSource(config.ProviderOf(block), t.plan.Producer)})
+	s.schema = t.plan.Schemas.Lookup(ref).Block
+	open := publications[address.Type]
+	s.isPublished = s.isPublished || open.isOpen(block.Attr(open.kindAttribute).Text())
+	switch {
+	case t.isBlind(ref):
+		arguments := block.Arguments()
+		s.picked = ingredient
+		s.picks = func(name string) bool { return block.Attr(name) == nil || slices.Contains(arguments, name) }
+	case s.schema == nil && isSecretType(address.Type):
+		s.picks = func(name string) bool { return isSuspectName(name) || isPayloadName(name) }
+	}
+	t.body(module.Inside(block), block, s)
+}
+
+// body traces the arguments that the schema, the plan's marks or their names make secret.
+func (t *tracer) body(scope config.Scope, body *config.Block, s sink) {
+	whole, part := itself, ingredient
+	if s.isPublished {
+		whole, part = setting, setting
 	}
 	for name, expr := range body.Attrs {
-		attr := block.Attribute(name)
+		attr := s.schema.Attribute(name)
 		switch {
 		case attr != nil && attr.IsSecret():
-			t.expr(scope, expr, name, nil, direct)
+			t.expr(scope, expr, trail{name: name, role: whole})
 		case attr != nil && attr.IsBlock: // in a JSON file
 			for _, inner := range body.Nested(name) {
-				nested(scope, name, inner)
+				t.nested(scope, name, inner, s)
 			}
-		case alsoNamed != nil:
-			t.named(scope, expr, name, alsoNamed)
-		case attr == nil && name != "for_each":
-			t.named(scope, expr, name, isSuspectName)
+		case s.picks != nil && s.picks(name), attr == nil && isSuspectName(name):
+			t.expr(scope, expr, trail{name: name, role: s.picked})
 		}
-		t.paths(scope, expr, name, nil, secretPaths(attr), direct)
-		t.paths(scope, expr, name, nil, marked.child(name), alreadyKnown)
+		t.paths(scope, expr, trail{name: name, role: whole}, secretPaths(attr))
+		t.paths(scope, expr, trail{name: name, role: part}, s.marked.child(name))
+	}
+	if value := body.Attr("value"); value != nil {
+		t.named(scope, value, cmp.Or(body.Attr("name"), body.Attr("key")).Text(), strongHint)
 	}
 	for _, inner := range body.Blocks {
-		if inner.Type != "dynamic" {
-			nested(scope, inner.Type, inner)
-			continue
-		}
-		for _, content := range inner.Nested("content") {
-			nested(scope.InDynamic(inner), inner.Name(), content)
+		switch {
+		case inner.Type == "lifecycle":
+		case inner.Type == "dynamic":
+			for _, content := range inner.Nested("content") {
+				t.nested(scope.InDynamic(inner), inner.Name(), content, s)
+			}
+		default:
+			t.nested(scope, inner.Type, inner, s)
 		}
 	}
 }
 
-func nestedBlock(attr *schema.Attribute) *schema.Block {
-	if attr == nil {
-		return nil
+func (t *tracer) nested(scope config.Scope, name string, body *config.Block, s sink) {
+	attr, marked := s.schema.Attribute(name), s.marked.child(name)
+	switch {
+	case attr == nil:
+		s.schema = nil
+	case attr.IsSecret():
+		t.origins(scope.Settings(body, nil), itself)
+		return
+	case attr.Nested == nil: // an attribute in block syntax
+		s.schema = &schema.Block{}
+	default:
+		s.schema = attr.Nested
 	}
-	return attr.Nested
+	// The marks are those of one object, or of the elements of a list.
+	s.marked = marked
+	if marked != nil && marked.below[""] != nil {
+		s.marked = marked.child("")
+	}
+	t.body(scope, body, s)
 }
 
 // secretPaths returns where the value of an attribute with a nested type holds secrets.
@@ -184,15 +213,17 @@ func secretPaths(attr *schema.Attribute) *pathSet {
 }
 
 // paths traces the parts of an expression that a set names.
-func (t *tracer) paths(scope config.Scope, expr *config.Expr, name string, at value.Path, set *pathSet, how origin) {
+func (t *tracer) paths(scope config.Scope, expr *config.Expr, wanted trail, set *pathSet) {
 	if set == nil {
 		return
 	}
 	if set.whole {
-		t.expr(scope, expr, name, at, how)
+		t.expr(scope, expr, wanted)
 		return
 	}
 	for step, below := range set.below {
-		t.paths(scope, expr, name, append(slices.Clip(at), stepNamed(step)), below, how)
+		deeper := wanted
+		deeper.at = append(slices.Clip(wanted.at), stepNamed(step))
+		t.paths(scope, expr, deeper, below)
 	}
 }

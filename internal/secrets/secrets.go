@@ -1,17 +1,24 @@
-// Package secrets decides which values of a plan are secret, by the rules in docs/secrets.md.
+// Package secrets decides which values of a plan are secret, by the model in docs/secrets.md.
 //
-// Scan reads the whole plan once. The methods of the result then return values with every secret part
-// marked, and text and source with secrets cut out. Only the mask from Reveal hides nothing.
+// Scan reads the whole plan once. Given
+//
+//	variable "db_pw" {}                                  # "tr0ub4dor&3"
+//	resource "aws_db_instance" "a" { password = var.db_pw }
+//	resource "aws_instance" "b" { user_data = "migrate -d ${var.db_pw} && reboot" }
+//
+// the schema declares password, so [Mask.Resource] marks it. The variable flows into it, so [Mask.Variable] hides it,
+// whatever it looks like. The user data holds a copy, so only that span is cut: "migrate -d (sensitive value) && reboot".
+//
+// A masked value thus has marks, for what the producer hides too, and cuts, for all else. It must not be printed as
+// it is: package diff and [Blank] turn both into words. Only the mask from Reveal hides nothing.
 package secrets
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/places"
@@ -20,23 +27,32 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
+// Options adjust a Scan.
+type Options struct {
+	// Hide adds to what is declared, and Show takes guesses back.
+	Hide, Show Choices
+	// ForRedaction hides every string of a type of which nothing is known.
+	ForRedaction bool
+}
+
 // Mask knows the secrets of one plan. It is safe for concurrent use.
 type Mask struct {
 	reveals bool
+	options Options
 	plan    *planfile.Plan
 	states  []*planfile.State
 	config  *config.Config // nil if it is unreadable
 
 	resources map[planfile.Address]*resource
 	pooled    map[schema.Ref]*pathSet // for types without a schema, what any instance marks
-	variables map[string][]value.Path
-	// ingredients are the parts of root variables that are built into a secret.
-	ingredients map[string][]value.Path
-	outputs     map[string][]value.Path
-	literals    map[string][]Literal // by file
+	// variables and outputs have the parts that are declared, and ingredients those of variables that flow into one.
+	variables, outputs, ingredients map[string]*pathSet
+	literals                        map[string][]literal // by file
 
-	learned []string
-	matcher *matcher
+	references map[string]bool // what the root module refers to, once Scan has had to ask
+	published  map[string]bool
+	known      *known
+	cuts       sync.Map // the value behind each id
 
 	mutex   sync.Mutex
 	guessed map[string]bool
@@ -44,12 +60,7 @@ type Mask struct {
 
 // Scan finds the secrets of a plan. Without the configuration, nothing says which variables are sensitive,
 // so all of them count as that.
-func Scan(plan *planfile.Plan, cfg *config.Config) (*Mask, error) {
-	m := &Mask{
-		plan: plan, config: cfg, resources: map[planfile.Address]*resource{}, pooled: map[schema.Ref]*pathSet{},
-		variables: map[string][]value.Path{}, ingredients: map[string][]value.Path{},
-		outputs: map[string][]value.Path{}, literals: map[string][]Literal{}, guessed: map[string]bool{},
-	}
+func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, error) {
 	state, err := plan.State()
 	if err != nil {
 		return nil, err
@@ -58,22 +69,55 @@ func Scan(plan *planfile.Plan, cfg *config.Config) (*Mask, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.states = []*planfile.State{state, previous}
+	m := &Mask{
+		options: options, plan: plan, states: []*planfile.State{state, previous}, config: cfg,
+		resources: map[planfile.Address]*resource{}, pooled: map[schema.Ref]*pathSet{},
+		variables: map[string]*pathSet{}, outputs: map[string]*pathSet{}, ingredients: map[string]*pathSet{},
+		literals: map[string][]literal{}, published: map[string]bool{}, guessed: map[string]bool{},
+	}
 	if err := m.scanResources(); err != nil {
 		return nil, err
 	}
+	var inputs, others learner
 	if cfg != nil {
-		m.scanConfig()
+		m.scanConfig(&others)
 	}
 	m.each(places.Variable|places.Output, m.noteMarks)
-	m.each(places.Variable|places.Output|places.Settings|places.Invocation, m.learnAt)
-	m.each(places.Variable, m.markIngredients)
-	if plan.Redacted { // a placeholder is no secret, and "redacted-1" is a part of many others
-		m.learned = slices.DeleteFunc(m.learned, isRedactedPlaceholder)
+	m.each(places.Variable, func(place places.Value) { m.learnVariable(&inputs, place) })
+	m.each(places.Output|places.Settings|places.Invocation, func(place places.Value) { m.learnAt(&others, place) })
+	for _, r := range m.resources {
+		others.addAll(&r.known)
+		r.reaches = nil
 	}
-	inKeys := keySpellings(m.learned)
-	m.matcher = newMatcher(append(withEncodings(m.learned), inKeys...))
+	// What is published is no secret for being marked further on, but a sensitive variable stays one.
+	maps.DeleteFunc(others.reaches, func(text string, _ reach) bool { return m.published[text] })
+	m.known = &inputs.known
+	m.known.addAll(&others.known)
 	return m, nil
+}
+
+// ForRedaction scans the plan again, with Options.ForRedaction, if that can hide more.
+func (m *Mask) ForRedaction() (*Mask, error) {
+	if len(m.Warnings()) == 0 {
+		return m, nil
+	}
+	options := m.options
+	options.ForRedaction = true
+	return Scan(m.plan, m.config, options)
+}
+
+// Share makes each of the masks look for the secrets of all. Call it before any is used.
+func Share(masks []*Mask) {
+	if len(masks) < 2 {
+		return
+	}
+	all := &known{}
+	for _, m := range masks {
+		if !m.reveals {
+			all.addAll(m.known)
+			m.known = all
+		}
+	}
 }
 
 // Reveal returns the mask for a user who asked to see secrets. It removes the plan's own marks too.
@@ -81,8 +125,6 @@ func Reveal() *Mask { return &Mask{reveals: true} }
 
 // Reveals reports whether the mask came from Reveal.
 func (m *Mask) Reveals() bool { return m.reveals }
-
-var whole = []value.Path{{}}
 
 func (m *Mask) each(kinds places.Kind, visit func(places.Value)) {
 	places.Values(m.plan, m.states, kinds, visit)
@@ -92,59 +134,45 @@ func (m *Mask) each(kinds places.Kind, visit func(places.Value)) {
 func (m *Mask) noteMarks(place places.Value) {
 	switch {
 	case place.Kind == places.Variable && m.config == nil:
-		m.variables[place.Name] = whole
+		m.variables[place.Name] = newPathSet(nil)
 	case place.Kind == places.Output && place.Sensitive:
-		m.outputs[place.Name] = whole
+		m.outputs[place.Name] = newPathSet(nil)
 	case place.Kind == places.Output:
-		m.outputs[place.Name] = slices.Concat(m.outputs[place.Name], place.Lazy().Sensitive)
+		m.outputs[place.Name] = m.outputs[place.Name].withExact(place.Lazy().Sensitive...)
 	}
 }
 
-func (m *Mask) learnAt(place places.Value) {
-	m.learn(m.At(place), place.Name, place.Kind == places.Variable)
-}
-
-// learn makes the copies of the marked parts of a value secret too.
-func (m *Mask) learn(v value.Value, name string, isVariable bool) {
-	eachHidden(v, name, false, func(name string, leaf value.Value) {
-		m.learned = appendDistinctive(m.learned, name, leaf.Reveal(), isVariable)
-	})
-}
-
-// markIngredients hides the parts of a variable that are built into a secret, but not their copies.
-func (m *Mask) markIngredients(variable places.Value) {
-	name := variable.Name
-	variable.Get().MarkPaths(m.ingredients[name]).Walk(func(path value.Path, part value.Value) bool {
-		if part.IsSensitive() && holdsDistinctive(part, name) {
-			m.variables[name] = append(slices.Clip(m.variables[name]), slices.Clone(path))
-		}
-		return !part.IsSensitive()
-	})
-}
-
-// keySpellings returns how secrets are spelled in an address, where that differs: there, "${" is "$${".
-func keySpellings(secrets []string) (spellings []string) {
-	for _, secret := range secrets {
-		if strings.ContainsFunc(secret, func(r rune) bool { return r == '{' || !unicode.IsPrint(r) }) {
-			key := planfile.Key{Kind: planfile.StringKey, Text: secret}.String()
-			spellings = append(spellings, key[len(`["`):len(key)-len(`"]`)])
-		}
+func (m *Mask) learnVariable(l *learner, place places.Value) {
+	name, v := place.Name, place.Get()
+	l.parts(name, v, m.variables[name], declaredInput)
+	l.parts(name, v, m.options.Hide.forNamed("var", name), declaredInput)
+	if m.options.Show.forNamed("var", name) != nil {
+		return
 	}
-	return spellings
+	sure := hinted
+	if hintOf(name) == strongHint && !looksLikeCredential(v.Reveal()) && m.isUsed(name) {
+		sure = enclosed // a password that is handed in and used is one, however plain its words
+	}
+	l.guesses(m, name, m.variableCutter().named(name, v), sure)
 }
 
-// eachHidden calls visit for each string and number in a marked part, with the nearest name above it.
-func eachHidden(v value.Value, name string, hidden bool, visit func(name string, leaf value.Value)) {
-	hidden = hidden || v.IsSensitive()
-	if hidden && v.Kind() != value.Bool && v.Reveal() != "" {
-		visit(name, v)
-	}
-	for _, member := range v.Members() {
-		eachHidden(member.Value, cmp.Or(member.Name, name), hidden, visit)
+func (m *Mask) learnAt(l *learner, place places.Value) {
+	v := place.Get()
+	switch place.Kind {
+	case places.Output:
+		l.parts(place.Name, v, m.outputs[place.Name], marked)
+		l.parts(place.Name, v, m.options.Hide.forNamed("output", place.Name), declared)
+	case places.Settings:
+		l.parts(place.Name, v, exactSet(guess(v, nil).SensitivePaths()), enclosed)
+	case places.Invocation:
+		ref := place.Call.SchemaRef()
+		inSchema, guessed := m.ownPaths(ref, m.plan.Schemas.Lookup(ref).Block, v)
+		l.parts(place.Name, v, exactSet(append(inSchema, v.SensitivePaths()...)), marked)
+		l.parts(place.Name, v, exactSet(guessed), hinted)
 	}
 }
 
-// At returns the value at a place, marked by the rules for its kind.
+// At returns the value at a place, masked by the rules for its kind.
 func (m *Mask) At(place places.Value) value.Value {
 	switch place.Kind {
 	case places.Variable:
@@ -163,23 +191,28 @@ func (m *Mask) At(place places.Value) value.Value {
 	return m.Value(place.Get())
 }
 
-// Variable marks the value of a root variable.
+func (m *Mask) variableCutter() *cutter { return &cutter{Mask: m, enough: likelyHint} }
+
+// Variable masks the value of a root variable.
 func (m *Mask) Variable(name string, v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
 	}
-	return m.Value(markStrings(v.MarkPaths(m.variables[name]), name, isCredentialName))
+	v = m.hideParts(m.variables[name].mark(v), m.options.Hide.forNamed("var", name), chosen)
+	cut := m.variableCutter().named(name, m.hideParts(v, m.ingredients[name], flows))
+	return m.withShown(cut, v, m.options.Show.forNamed("var", name))
 }
 
-// Output marks a value of a root output.
+// Output masks a value of a root output.
 func (m *Mask) Output(name string, v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
 	}
-	return m.Value(v.MarkPaths(m.outputs[name]))
+	v = m.hideParts(m.outputs[name].mark(v), m.options.Hide.forNamed("output", name), chosen)
+	return m.withShown(m.cutter(site{}).named(name, v), v, m.options.Show.forNamed("output", name))
 }
 
-// Settings marks the settings of a backend or a provider.
+// Settings masks the settings of a backend or a provider.
 func (m *Mask) Settings(v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
@@ -187,90 +220,69 @@ func (m *Mask) Settings(v value.Value) value.Value {
 	return m.Value(guess(v, nil))
 }
 
-// Invocation returns the marked settings of an action.
+// Invocation returns the masked settings of an action.
 func (m *Mask) Invocation(call planfile.Invocation) value.Value {
-	if m.reveals {
-		return call.Config.Get().Unmark()
-	}
 	settings := call.Config.Get()
-	return m.Value(settings.MarkPaths(m.ownPaths(call.SchemaRef(), settings)))
+	if m.reveals {
+		return settings.Unmark()
+	}
+	block := m.plan.Schemas.Lookup(call.SchemaRef()).Block
+	inSchema, guessed := m.ownPaths(call.SchemaRef(), block, settings)
+	settings = m.hideParts(settings.MarkPaths(inSchema), exactSet(guessed), schemaless)
+	return m.cutter(site{}).attributes(settings, block)
 }
 
-// Value marks the copies of secrets in any value, and URLs with a password. Marks that it has stay.
+// Value cuts copies, shapes and named credentials out of any value. Marks that it has stay.
 func (m *Mask) Value(v value.Value) value.Value {
 	if m.reveals {
 		return v.Unmark()
 	}
-	return markWhere(v, m.Contains, m.Contains)
+	return m.cutter(site{}).named("", v)
 }
 
-// Contains reports whether text holds a secret of the plan, or a URL with a password.
-func (m *Mask) Contains(text string) bool {
-	if m.reveals || len(text) < minNamed {
-		return false
-	}
-	start, _ := m.find(text)
-	return start >= 0
+// Keys returns a hidden value with its members hidden in its place. Only the keys that are no secret then show.
+func (m *Mask) Keys(hidden value.Value) value.Value {
+	return m.Value(hidden.Unmark().Rewrite(func(_ value.Step, member value.Value) value.Value { return member.Mark() }))
 }
 
-func (m *Mask) find(text string) (start, end int) {
-	start, end = m.matcher.find(text)
-	if urlStart, urlEnd := findURLPassword(text); urlStart >= 0 && (start < 0 || urlStart <= start) {
-		if start >= 0 && start < urlEnd {
-			urlEnd = max(urlEnd, end)
-		}
-		return urlStart, urlEnd
-	}
-	return start, end
-}
+// Text returns a message or a key as it may be printed.
+func (m *Mask) Text(text string) string { return Plain(m.cutMessage(text)) }
 
-// Text cuts the secrets out of a message or an address.
-func (m *Mask) Text(text string) string {
-	return m.Replace(text, func(string) string { return value.Hidden })
-}
+// Contains reports whether Text would hide anything.
+func (m *Mask) Contains(text string) bool { return m.cutMessage(text) != text }
 
-// Address cuts the secrets out of an address's keys. Unlike a search of its text, that does not depend on quoting.
-func (m *Mask) Address(address planfile.Address) planfile.Address {
-	return ReplaceKeys(address, m.Text)
-}
-
-// ReplaceKeys passes each instance key of an address through replace. The labels are never secret.
-func ReplaceKeys(address planfile.Address, replace func(key string) string) planfile.Address {
-	if address.Key.Kind == planfile.StringKey {
-		address.Key.Text = replace(address.Key.Text)
-	}
-	if !strings.Contains(address.Module, `"`) {
-		return address
-	}
-	steps := address.ModuleSteps()
-	for i := range steps {
-		steps[i].Key.Text = replace(steps[i].Key.Text)
-	}
-	address.Module = planfile.FormatModule(steps)
-	return address
-}
-
-// Replace puts what substitute returns in the place of each secret in text.
+// Replace is Text with what substitute returns in the place of each secret.
 func (m *Mask) Replace(text string, substitute func(secret string) string) string {
-	if !m.Contains(text) {
+	return m.Fill(m.cutMessage(text), substitute)
+}
+
+func (m *Mask) cutMessage(text string) string {
+	if m.reveals || len(text) < minCopy {
 		return text
 	}
-	var out strings.Builder
-	for start, end := m.find(text); start >= 0; start, end = m.find(text) {
-		out.WriteString(text[:start])
-		out.WriteString(substitute(text[start:end]))
-		text = text[end:]
+	return m.cut(text, site{isMessage: true})
+}
+
+// Holds reports whether a text holds a declared secret that cannot be there by chance.
+func (m *Mask) Holds(text string) (isFound bool) {
+	m.known.each(text, func(_, _ int, how reach) bool {
+		isFound = isFound || how == everywhere
+		return isFound
+	})
+	return isFound
+}
+
+func (m *Mask) noteGuess(ref schema.Ref, block *schema.Block) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if block == nil {
+		m.guessed[ref.Name] = true
+	} else {
+		m.guessed["parts of "+ref.Name] = true
 	}
-	return out.String() + text
 }
 
-// Holds reports whether text holds one of the very secrets that Scan found.
-func (m *Mask) Holds(text string) bool {
-	start, _ := m.matcher.find(text)
-	return start >= 0
-}
-
-// Warnings says where masking is less than sure. Call it after the values have been masked.
+// Warnings says where masking is less than sure.
 func (m *Mask) Warnings() (warnings []string) {
 	if m.reveals {
 		return nil
@@ -286,7 +298,8 @@ func (m *Mask) Warnings() (warnings []string) {
 			", so masking there was a guess from names; --schema with the output of `providers schema -json` settles it")
 	}
 	if m.plan.Document != nil && !m.plan.Since("0.15") {
-		warnings = append(warnings, "JSON from before Terraform 0.15 records no sensitivity, so secrets may show; the saved plan is safer")
+		warnings = append(warnings,
+			"JSON from before Terraform 0.15 records no sensitivity, so secrets may show; the saved plan is safer")
 	}
 	return warnings
 }
@@ -294,15 +307,4 @@ func (m *Mask) Warnings() (warnings []string) {
 // UnreadableConfig returns the warning for a Scan that had to do without the configuration.
 func UnreadableConfig(cause error) string {
 	return "the configuration could not be read, so every variable counts as sensitive: " + cause.Error()
-}
-
-// Blank returns v with each marked part that holds anything replaced by the words that stand for a secret.
-func Blank(v value.Value) value.Value {
-	if !v.HasSensitive() {
-		return v
-	}
-	if v.IsSensitive() && v.Kind() != value.Null && v.Kind() != value.Unknown {
-		return value.NewString(value.Hidden)
-	}
-	return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return Blank(member) })
 }

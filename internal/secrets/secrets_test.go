@@ -18,17 +18,42 @@ import (
 func scan(t *testing.T, plan *planfile.Plan) (*secrets.Mask, *config.Config) {
 	t.Helper()
 	cfg, _ := config.Load(plan) // some tests break it on purpose
-	mask, err := secrets.Scan(plan, cfg)
+	mask, err := secrets.Scan(plan, cfg, secrets.Options{})
 	require.NoError(t, err)
 	return mask, cfg
 }
 
-// shown prints the new side of a plan's first change, with # for each secret.
+// printed writes a masked value with # for each secret.
+func printed(masked value.Value) string {
+	return strings.ReplaceAll(secrets.Settled(masked).String(), value.Hidden, "#")
+}
+
+// shown prints the new side of a plan's first change.
 func shown(t *testing.T, plan *planfile.Plan) string {
 	t.Helper()
 	mask, _ := scan(t, plan)
 	_, after := mask.Change(plan.Changes[0])
-	return strings.ReplaceAll(after.String(), value.Hidden, "#")
+	return printed(after)
+}
+
+// holder is a new object with one plain attribute.
+func holder(t *testing.T, text string) *planfile.ResourceChange {
+	t.Helper()
+	return plantest.Change(t, "terraform_data.holder", "null", `{"input":`+string(value.NewString(text).AppendJSON(nil))+`}`)
+}
+
+// shownIn returns a text as it is printed from an attribute of a plan.
+func shownIn(t *testing.T, plan *planfile.Plan, text string) string {
+	t.Helper()
+	change := holder(t, text)
+	plan.Changes = append(plan.Changes, change)
+	mask, _ := scan(t, plan)
+	_, after := mask.Change(change)
+	return strings.ReplaceAll(secrets.Plain(after.Get("input").Reveal()), value.Hidden, "#")
+}
+
+func withSensitive(text string) *planfile.Plan {
+	return withVariable(plantest.New(`variable "v" { sensitive = true }`), "v", value.NewString(text))
 }
 
 func withVariable(plan *planfile.Plan, name string, v value.Value) *planfile.Plan {
@@ -47,23 +72,64 @@ func TestTheSchemaMarksWhatThePlanDoesNot(t *testing.T) {
 	assert.Equal(t, `{broker_name = "b", user = [{password = #, username = "u"}]}`, shown(t, plantest.New("", change)))
 }
 
-func TestCopiesOfASensitiveVariable(t *testing.T) {
+func TestACopyLosesOnlyItsSpan(t *testing.T) {
 	const secret = `p&ss"w0rd/9`
-	for text, hidden := range map[string]bool{
-		"Bearer " + secret: true, `{"k":"p\u0026ss\"w0rd/9"}`: true, "?q=p%26ss%22w0rd%2F9": true,
-		base64.StdEncoding.EncodeToString([]byte("user:" + secret)): true, "p&ss": false,
+	for text, want := range map[string]string{
+		"run " + secret + " && reboot": "run # && reboot",
+		`{"k":"p\u0026ss\"w0rd/9"}`:    `{"k":"#"}`,
+		"?q=p%26ss%22w0rd%2F9&r=1":     "?q=#&r=1",
+		"echo " + base64.StdEncoding.EncodeToString([]byte("u:"+secret)) + " | sh": "echo # | sh",
+		"p&ss": "p&ss",
 	} {
-		change := plantest.Change(t, "null_resource.a", "null", `{"id":`+string(value.NewString(text).AppendJSON(nil))+`}`)
-		plan := withVariable(plantest.New(`variable "v" { sensitive = true }`, change), "v", value.NewString(secret))
-		assert.Equal(t, hidden, shown(t, plan) == "{id = #}", text)
+		assert.Equal(t, want, shownIn(t, withSensitive(secret), text))
 	}
 }
 
-func TestEverydayValuesDoNotBlankOutThePlan(t *testing.T) {
-	for _, text := range []string{"production", "eu-west-1", "westeurope", "payments", "5432", "true", "application/json"} {
-		change := plantest.Change(t, "null_resource.a", "null", `{"id":"in `+text+`"}`)
-		plan := withVariable(plantest.New(`variable "v" { sensitive = true }`, change), "v", value.NewString(text))
-		assert.Equal(t, `{id = "in `+text+`"}`, shown(t, plan))
+func TestHowFarADeclaredSecretSpreads(t *testing.T) {
+	for _, c := range []struct{ secret, text, want string }{
+		{"casa123", "connect with casa123", "connect with #"},
+		{"swordfish", "u:swordfish@h swordfishes", "u:#@h swordfishes"},
+		{"AdministratorAccess", "arn:aws:iam::aws:policy/AdministratorAccess", "arn:aws:iam::aws:policy/AdministratorAccess"},
+		{"x9Kq2mVb7Lp", "arn:aws:s3:::ax9Kq2mVb7Lp", "arn:aws:s3:::a#"},
+		{"https://hooks.example.com/T1/x9Kq2mVb7Lp", "post https://hooks.example.com/T1/x9Kq2mVb7Lp", "post #"},
+	} {
+		assert.Equal(t, c.want, shownIn(t, withSensitive(c.secret), c.text))
+	}
+}
+
+func TestIdentifiersAndEverydayValuesNeverSpread(t *testing.T) {
+	for _, text := range []string{
+		"production", "eu-west-1", "westeurope", "europe-west1-b", "5432", "true", "application/json",
+		"arn:aws:sns:us-east-1:123456789012:orders", "vpc-0ffffeeeedddd1234", "/subscriptions/1/resourceGroups/a",
+		"projects/p/secrets/db", "db.internal.example.net:5432", "198.51.100.128/25", "2001:db8::/32",
+		"registry.example.com/shop:3f9a8b7c1d", "nginx:1.27", "/etc/app/config.yaml", "https://issuer.example.test/path",
+	} {
+		assert.Equal(t, "in "+text, shownIn(t, withSensitive(text), "in "+text))
+	}
+}
+
+func TestAGuessSpreadsOnlyIfItLooksLikeACredential(t *testing.T) {
+	for text, want := range map[string]string{
+		"AmazonS3FullAccess": "is AmazonS3FullAccess", "public-read": "is public-read", "cluster-admin": "is cluster-admin",
+		"x9Kq2mVb7Lp": "is #", "Summer2024": "is #", "tr0ub4dor&3": "is #",
+	} {
+		assert.Equal(t, want, shownIn(t, plantest.New(`locals { tls_secret = "`+text+`" }`), "is "+text))
+	}
+}
+
+func TestAPlainPasswordSpreadsOnlyIfItIsUsed(t *testing.T) {
+	for source, want := range map[string]string{"": "is letmein-please", "locals { a = var.db_password }": "is #"} {
+		plan := withVariable(plantest.New("variable \"db_password\" {}\n"+source), "db_password", value.NewString("letmein-please"))
+		assert.Equal(t, want, shownIn(t, plan, "is letmein-please"))
+	}
+}
+
+func TestAPlainParameterIsHiddenOnlyInPlace(t *testing.T) {
+	for kind, want := range map[string]string{"String": "s3://logs-x9Kq2mVb7Lp", "SecureString": "s3://#"} {
+		parameter := plantest.Change(t, "aws_ssm_parameter.a", "null", `{"type":"`+kind+`","value":"logs-x9Kq2mVb7Lp"}`)
+		plan := plantest.New(`resource "aws_ssm_parameter" "a" { value = "logs-x9Kq2mVb7Lp" }`, parameter)
+		assert.Equal(t, `{type = "`+kind+`", value = #}`, shown(t, plan))
+		assert.Equal(t, want, shownIn(t, plan, "s3://logs-x9Kq2mVb7Lp"))
 	}
 }
 
@@ -75,29 +141,18 @@ func TestVariablesThatOnlyMentionASecretStayVisible(t *testing.T) {
 	}
 }
 
-func TestSecretsOfUnchangedResourcesAndStatesSpread(t *testing.T) {
-	plan := plantest.New("", plantest.Change(t, "null_resource.a", "null", `{"id":"x-generated-long-password","triggers":{"generated-long-password":""}}`))
-	gone := plantest.Change(t, "random_password.gone", `{"result":"generated-long-password"}`, "null")
-	plan.SetPreviousState(&planfile.State{Instances: []*planfile.Instance{{Address: gone.Address, Provider: gone.Provider, Attributes: gone.Before}}})
-	assert.Equal(t, "{id = #, triggers = #}", shown(t, plan))
+func TestSecretsOfThePreviousStateSpreadToValuesAndKeys(t *testing.T) {
+	plan := plantest.New("", plantest.Change(t, "null_resource.a", "null", `{"id":"x-x9Kq2mVb7Lp","triggers":{"x9Kq2mVb7Lp":""}}`))
+	gone := plantest.Change(t, "random_password.gone", `{"result":"x9Kq2mVb7Lp"}`, "null")
+	instance := &planfile.Instance{Address: gone.Address, Provider: gone.Provider, Attributes: gone.Before}
+	plan.SetPreviousState(&planfile.State{Instances: []*planfile.Instance{instance}})
+	assert.Equal(t, `{id = "x-#", triggers = #}`, shown(t, plan))
 }
 
 func TestAShortSecretIsHiddenWithinItsOwnResource(t *testing.T) {
 	change := plantest.Change(t, "aws_ssm_parameter.a", "null", `{"value":"pin7","name":"pin7","description":"is pin7","tier":"pin"}`)
-	assert.Equal(t, `{description = #, name = #, tier = "pin", value = #}`, shown(t, plantest.New("", change)))
-}
-
-func TestPasswordsInURLs(t *testing.T) {
-	mask, _ := scan(t, plantest.New(""))
-	for text, want := range map[string]string{
-		"postgres://app:p@ss@db:5432/x":             "postgres://app:#@db:5432/x",
-		"git::https://h/m.git?ref=v1&sshkey=QUJD":   "git::https://h/m.git?ref=v1&sshkey=#",
-		"https://" + strings.Repeat("t", 40) + "@h": "https://#@h",
-		"ssh://git@h:22/a@b https://h:443/?key=a":   "ssh://git@h:22/a@b https://h:443/?key=a",
-		"https://u:${var.p}@h":                      "https://u:${var.p}@h",
-	} {
-		assert.Equal(t, want, strings.ReplaceAll(mask.Text(text), value.Hidden, "#"))
-	}
+	assert.Equal(t, `{description = "is #", name = #, tier = "pin", value = #}`, shown(t, plantest.New("", change)))
+	assert.Equal(t, "pin7", shownIn(t, plantest.New("", change), "pin7"))
 }
 
 func TestWithoutASchemaNamesAndSiblingsDecide(t *testing.T) {
@@ -113,8 +168,8 @@ func TestWithoutASchemaNamesAndSiblingsDecide(t *testing.T) {
 }
 
 func TestAnAttributeNewerThanTheTableIsGuessed(t *testing.T) {
-	plan := plantest.New("", plantest.Change(t, "aws_vpc.a", "null", `{"future_token":"t","tags":{"token":"shown"}}`))
-	assert.Equal(t, `{future_token = #, tags = {token = "shown"}}`, shown(t, plan))
+	plan := plantest.New("", plantest.Change(t, "aws_vpc.a", "null", `{"future_token":"t","tags":{"team":"shown"}}`))
+	assert.Equal(t, `{future_token = #, tags = {team = "shown"}}`, shown(t, plan))
 }
 
 func TestTerraform014GetsTheMarksThatItDoesNotStore(t *testing.T) {
@@ -136,7 +191,7 @@ func TestUnreadableConfigurationHidesEveryVariable(t *testing.T) {
 func TestBackendSettings(t *testing.T) {
 	mask, _ := scan(t, plantest.New(""))
 	settings := plantest.Value(t, `{"bucket":"b","conn_str":"c","key":"path","secret_key":"s","sse_customer_key":"k"}`)
-	assert.Equal(t, `{bucket = "b", conn_str = #, key = "path", secret_key = #, sse_customer_key = #}`, strings.ReplaceAll(mask.Settings(settings).String(), value.Hidden, "#"))
+	assert.Equal(t, `{bucket = "b", conn_str = #, key = "path", secret_key = #, sse_customer_key = #}`, printed(mask.Settings(settings)))
 }
 
 func TestSourceLosesItsSecretsAndKeepsItsLines(t *testing.T) {
@@ -168,7 +223,7 @@ resource "terraform_data" "a" { input = [sensitive(12345), "open-4"] }
 	lines := secrets.NewSource(mask, cfg).Lines(whole)
 	assert.Len(t, lines, 19)
 	assert.NotRegexp(t, "SECRET|12345", strings.Join(lines, "\n"))
-	assert.Equal(t, 4, strings.Count(strings.Join(lines, "\n"), "open-"))
+	assert.Equal(t, 3, strings.Count(strings.Join(lines, "\n"), "open-"), "the host flows into the file's content")
 }
 
 func FuzzConfiguration(f *testing.F) {
@@ -197,5 +252,5 @@ func TestASecretSpreadsByAnyOfItsNames(t *testing.T) {
 	plan := plantest.New("",
 		plantest.Change(t, "null_resource.copy", "null", `{"id":"is swordfish"}`),
 		plantest.Change(t, "terraform_data.a", "null", `{"input":{"a":"swordfish","password":"swordfish"}}`, "input"))
-	assert.Equal(t, "{id = #}", shown(t, plan))
+	assert.Equal(t, `{id = "is #"}`, shown(t, plan))
 }

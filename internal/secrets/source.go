@@ -10,13 +10,29 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/text"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// Literal is a secret that is written in the configuration.
-type Literal struct {
-	Range hcl.Range
-	Value value.Value
+// literal is a value in the configuration that is hidden where it is written.
+type literal struct {
+	place hcl.Range
+	value value.Value
+	// isSecret is false for one that merely goes into a secret.
+	isSecret bool
+}
+
+// inOrder sorts the literals of a file, and keeps one for each place.
+func inOrder(literals []literal) (kept []literal) {
+	slices.SortFunc(literals, func(a, b literal) int { return a.place.Start.Byte - b.place.Start.Byte })
+	for _, next := range literals {
+		if last := len(kept) - 1; last >= 0 && kept[last].place == next.place {
+			kept[last].isSecret = kept[last].isSecret || next.isSecret
+		} else {
+			kept = append(kept, next)
+		}
+	}
+	return kept
 }
 
 // Overlaps reports whether any secret is written in that part of the configuration.
@@ -25,9 +41,9 @@ func (m *Mask) Overlaps(place hcl.Range) bool {
 }
 
 // overlaps takes the literals of one file, in order.
-func overlaps(literals []Literal, place hcl.Range) bool {
-	i := sort.Search(len(literals), func(i int) bool { return literals[i].Range.End.Byte > place.Start.Byte })
-	return i < len(literals) && literals[i].Range.Start.Byte < place.End.Byte
+func overlaps(literals []literal, place hcl.Range) bool {
+	i := sort.Search(len(literals), func(i int) bool { return literals[i].place.End.Byte > place.Start.Byte })
+	return i < len(literals) && literals[i].place.Start.Byte < place.End.Byte
 }
 
 // Piece is a run of bytes in a source file that must not be shown.
@@ -39,7 +55,7 @@ type Piece struct {
 // PieceKind says what a piece is, and so what can stand in for it.
 type PieceKind uint8
 
-// The kinds. Text is the content of a string, without its quotes and interpolations.
+// The kinds. Text is the content of a string, without its quotes and interpolations, or a key without quotes.
 const (
 	Text PieceKind = iota
 	Number
@@ -49,47 +65,86 @@ const (
 // Pieces returns, in order, the comments of a file and the literals that hold a secret.
 // Comments count because nothing can tell whether they hold one. So does each string that alsoAt picks, if it is set.
 func (m *Mask) Pieces(file *config.File, alsoAt func(offset int) bool) []Piece {
+	fixed := fixedText(file)
 	isSecret := func(place hcl.Range, text string) bool {
-		return m.Overlaps(place) || m.Contains(text) || alsoAt != nil && alsoAt(place.Start.Byte)
+		isPicked := alsoAt != nil && alsoAt(place.Start.Byte)
+		return m.Overlaps(place) || isPicked || m.holdsSecret(text) && !overlaps(fixed, place)
+	}
+	if file.IsJSON {
+		return m.piecesOfJSON(file, isSecret)
 	}
 	var pieces []Piece
-	if file.IsJSON {
-		file.Strings(func(key, text string, place hcl.Range) {
-			if key == "//" || isSecret(place, text) {
-				pieces = append(pieces, Piece{place.Start.Byte + 1, place.End.Byte - 1, Text})
-			}
-		})
-		for _, literal := range m.literals[file.Path] {
-			if start, end := literal.Range.Start.Byte, literal.Range.End.Byte; end <= len(file.Content) && string(file.Content[start:end]) == literal.Value.Reveal() && literal.Value.Kind() == value.Number {
-				pieces = append(pieces, Piece{start, end, Number})
-			}
-		}
-		return withoutOverlaps(pieces)
-	}
 	copies := m.copiesIn(file)
 	tokens, _ := hclsyntax.LexConfig(file.Content, file.Path, hcl.InitialPos)
 	for _, token := range tokens {
-		piece := Piece{Start: token.Range.Start.Byte, End: token.Range.Start.Byte + len(bytes.TrimRight(token.Bytes, "\r\n"))}
+		start := token.Range.Start.Byte
+		end := start + len(bytes.TrimRight(token.Bytes, "\r\n"))
 		switch token.Type {
 		case hclsyntax.TokenComment:
-			piece.Kind = Comment
-			pieces = append(pieces, piece)
+			pieces = append(pieces, Piece{start, end, Comment})
 		case hclsyntax.TokenNumberLit:
-			if piece.Kind = Number; m.Overlaps(token.Range) || m.Contains(string(token.Bytes)) {
-				pieces = append(pieces, piece)
+			if m.Overlaps(token.Range) || m.holdsSecret(string(token.Bytes)) {
+				pieces = append(pieces, Piece{start, end, Number})
+			}
+		case hclsyntax.TokenIdent:
+			if m.Overlaps(token.Range) || overlaps(copies, token.Range) {
+				pieces = append(pieces, Piece{start, end, Text})
 			}
 		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit:
-			if piece.Start == piece.End || !isSecret(token.Range, string(token.Bytes)) && !overlaps(copies, token.Range) {
-				continue
-			}
-			if last := len(pieces) - 1; last >= 0 && pieces[last].Kind == Text && pieces[last].End == piece.Start {
-				pieces[last].End = piece.End // the lexer splits text at each $ and %
-			} else {
-				pieces = append(pieces, piece)
+			isCopy := overlaps(copies, token.Range) && !overlaps(fixed, token.Range)
+			if start < end && (isCopy || isSecret(token.Range, string(token.Bytes))) {
+				pieces = appendText(pieces, start, end)
 			}
 		}
 	}
 	return pieces
+}
+
+func (m *Mask) holdsSecret(text string) bool { return m.cut(text, site{}) != text }
+
+// appendText joins a piece to the one before it, since the lexer splits text at each $ and %.
+func appendText(pieces []Piece, start, end int) []Piece {
+	if last := len(pieces) - 1; last >= 0 && pieces[last].Kind == Text && pieces[last].End == start {
+		pieces[last].End = end
+		return pieces
+	}
+	return append(pieces, Piece{start, end, Text})
+}
+
+// fixedText returns the labels of a file's blocks and its required providers, which are names and never values.
+func fixedText(file *config.File) (fixed []literal) {
+	var add func(blocks []*config.Block)
+	add = func(blocks []*config.Block) {
+		for _, block := range blocks {
+			if block.Type == "required_providers" {
+				fixed = append(fixed, literal{place: block.Whole})
+				continue
+			}
+			fixed = append(fixed, literal{place: block.Range})
+			add(block.Blocks)
+		}
+	}
+	add(file.Blocks)
+	return inOrder(fixed)
+}
+
+func (m *Mask) piecesOfJSON(file *config.File, isSecret func(hcl.Range, string) bool) (pieces []Piece) {
+	file.Strings(func(key, text string, place hcl.Range) {
+		if key == "//" || isSecret(place, text) {
+			pieces = append(pieces, Piece{place.Start.Byte + 1, place.End.Byte - 1, Text})
+		}
+	})
+	for _, found := range m.literals[file.Path] {
+		start, end := found.place.Start.Byte, found.place.End.Byte
+		// Within a string that has escapes, a range is not that of the file's own bytes.
+		switch written := string(file.Content[min(start, len(file.Content)):min(end, len(file.Content))]); {
+		case found.value.Kind() == value.Number && written == found.value.Reveal():
+			pieces = append(pieces, Piece{start, end, Number})
+		case written == `"`+found.value.Reveal()+`"`: // a key
+			pieces = append(pieces, Piece{start + 1, end - 1, Text})
+		}
+	}
+	return withoutOverlaps(pieces)
 }
 
 func withoutOverlaps(pieces []Piece) []Piece {
@@ -103,32 +158,39 @@ func withoutOverlaps(pieces []Piece) []Piece {
 	return kept
 }
 
-// copiesIn finds the literals that hold a secret once their escapes are read or their lines are joined.
-func (m *Mask) copiesIn(file *config.File) (found []Literal) {
+// copiesIn finds the bare keys that are secrets, and the literals that hold one once their escapes are read or their
+// lines are joined.
+func (m *Mask) copiesIn(file *config.File) (found []literal) {
 	(&config.Block{Blocks: file.Blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
 		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-			template, ok := node.(*hclsyntax.TemplateExpr)
-			if !ok {
-				return nil
-			}
-			var text strings.Builder
-			var parts []Literal
-			for _, part := range template.Parts {
-				if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok {
-					text.WriteString(config.FromCty(literal.Val).Reveal())
-					parts = append(parts, Literal{Range: literal.SrcRange})
-				} else {
-					text.WriteString("${}")
+			switch node := node.(type) {
+			case *hclsyntax.TemplateExpr:
+				found = append(found, m.copiesInTemplate(node)...)
+			case *hclsyntax.ObjectConsKeyExpr:
+				if m.Contains(hcl.ExprAsKeyword(node.Wrapped)) {
+					found = append(found, literal{place: node.Range()})
 				}
-			}
-			if m.Contains(text.String()) {
-				found = append(found, parts...)
 			}
 			return nil
 		})
 	})
-	slices.SortFunc(found, func(a, b Literal) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-	return found
+	return inOrder(found)
+}
+
+func (m *Mask) copiesInTemplate(template *hclsyntax.TemplateExpr) (parts []literal) {
+	var text strings.Builder
+	for _, part := range template.Parts {
+		if written, isLiteral := part.(*hclsyntax.LiteralValueExpr); isLiteral {
+			text.WriteString(config.FromCty(written.Val).Reveal())
+			parts = append(parts, literal{place: written.SrcRange})
+		} else {
+			text.WriteString("${}")
+		}
+	}
+	if !m.holdsSecret(text.String()) {
+		return nil
+	}
+	return parts
 }
 
 // Source gives out the configuration's text with its secrets and comments cut out. It is not safe for concurrent use.
@@ -188,7 +250,7 @@ func (s *Source) Lines(place hcl.Range) []string {
 	place.Start.Byte = max(bytes.LastIndexByte(content[:start], '\n')+1, start-reach)
 	rest, _, _ := bytes.Cut(content[end:], []byte("\n"))
 	place.End.Byte = end + min(len(rest), reach)
-	lines := strings.Split(strings.TrimPrefix(s.Text(place), "\ufeff"), "\n")
+	lines := strings.Split(string(text.Decode([]byte(s.Text(place)))), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t\r")
 	}

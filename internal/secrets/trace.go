@@ -3,40 +3,71 @@ package secrets
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// origin says how sure it is that a literal is itself the secret.
-type origin uint8
+// role says what the end of a trail is to the secret at its start. Whatever its role, it is hidden where it stands.
+type role uint8
 
 const (
-	// ingredient: it is a part of a secret, such as a host in a connection string. It is hidden where it is
-	// written if it is distinctive, but its copies are not.
-	ingredient origin = iota
-	// alreadyKnown: the plan hides the result, so its copies are looked for anyway.
-	alreadyKnown
-	direct
-	fromVariable
+	// setting goes into a value that is published, so it is no secret anywhere else.
+	setting role = iota
+	// guessed goes into something that is only named like a credential. A path or a switch there stays in view.
+	guessed
+	// ingredient is built into the secret, as a host is into a connection string.
+	ingredient
+	// itself is passed on unchanged.
+	itself
+	// input is passed on unchanged to a sensitive variable.
+	input
 )
 
-// tracer follows an expression that yields a secret back to the literals and root variables that supply it.
-// A path narrows the search to a part of the value; in it, an index stands for every member.
+func (r role) mixed() role { return min(r, ingredient) }
+
+func (r role) isSecret(v value.Value) bool {
+	return r >= itself || r == guessed || r == ingredient && looksLikeCredential(v.Reveal())
+}
+
+var evidenceOf = [...]evidence{guessed: hinted, ingredient: hinted, itself: declared, input: declaredInput}
+
+// trail is what is being followed: the part of a value at a path, in which a step with no name is every member.
+type trail struct {
+	name string
+	at   value.Path
+	role role
+}
+
+func (t trail) under(steps ...value.Step) trail {
+	t.at = slices.Concat(steps, t.at)
+	return t
+}
+
+// widened is the trail for something of which it is not known which part goes where.
+func (t trail) widened() trail { return trail{name: t.name, role: t.role.mixed()} }
+
+// tracer follows an expression that yields a secret back to the literals, root variables and stored values behind it.
 type tracer struct {
 	*Mask
-	seen  map[traceKey]bool
-	queue []func()
+	learner *learner
+	// stored has, by blockOf, the parts of data sources and carriers that a trail ends in.
+	stored map[planfile.Address]*pathSet
+	seen   map[traceKey]bool
+	queue  []func()
 }
 
 type traceKey struct {
 	module *config.Module
 	place  hcl.Range
 	path   string
-	how    origin
+	role   role
 }
 
 const (
@@ -47,18 +78,18 @@ const (
 )
 
 // expr queues its work, since a chain of references can be longer than the stack is deep.
-func (t *tracer) expr(scope config.Scope, expr *config.Expr, name string, at value.Path, how origin) {
+func (t *tracer) expr(scope config.Scope, expr *config.Expr, wanted trail) {
 	if expr == nil {
 		return
 	}
-	at = at[:min(len(at), maxTracePath)]
+	wanted.at = wanted.at[:min(len(wanted.at), maxTracePath)]
 	if len(t.seen) > maxNarrowTraces {
-		at = nil
+		wanted.at = nil
 	}
-	key := traceKey{scope.Module, expr.Range, at.String(), how}
+	key := traceKey{scope.Module, expr.Range, wanted.at.String(), wanted.role}
 	if !t.seen[key] {
 		t.seen[key] = true
-		t.queue = append(t.queue, func() { t.follow(scope, expr, name, at, how) })
+		t.queue = append(t.queue, func() { t.follow(scope, expr, wanted) })
 	}
 }
 
@@ -68,140 +99,173 @@ func (t *tracer) finish() {
 	}
 }
 
-func (t *tracer) follow(scope config.Scope, expr *config.Expr, name string, at value.Path, how origin) {
+func (t *tracer) follow(scope config.Scope, expr *config.Expr, wanted trail) {
 	if expr.Syntax != nil {
-		t.syntax(scope, expr.Syntax, name, at, how)
+		t.syntax(scope, expr.Syntax, wanted)
 		return
 	}
 	if constant, ok := expr.Constant(); ok {
-		t.literal(expr.Range, name, markAt(constant, at), how)
+		t.literal(expr.Range, constant, wanted)
 	}
-	// JSON input lists references but not what is done with them. One that stands alone is probably passed on whole.
-	traversals := expr.RecordedTraversals()
-	if len(traversals) > 1 || how == direct && !isCredentialName(name) {
-		how = ingredient
-	}
-	for _, traversal := range traversals {
-		t.reference(scope, traversal, at, how)
+	// JSON input lists references, but not what is done with them.
+	for _, traversal := range expr.RecordedTraversals() {
+		t.reference(scope.ResolveTraversal(traversal, nil), wanted.widened())
 	}
 }
 
-func (t *tracer) literal(place hcl.Range, name string, marked value.Value, how origin) {
-	if how >= direct {
-		t.learn(marked, name, how == fromVariable)
+// literal hides a value that is written in the configuration.
+func (t *tracer) literal(place hcl.Range, v value.Value, wanted trail) {
+	isHidden, isSecret := false, false
+	for _, path := range t.reach(v, wanted) {
+		part, _ := v.At(path)
+		isHidden = true
+		isSecret = isSecret || wanted.role.isSecret(part)
 	}
-	if marked.HasSensitive() && marked.Kind() != value.Null && (how > ingredient || holdsDistinctive(marked, name)) {
-		t.literals[place.Filename] = append(t.literals[place.Filename], Literal{Range: place, Value: marked})
+	if isHidden {
+		t.literals[place.Filename] = append(t.literals[place.Filename], literal{place, v, isSecret})
 	}
 }
 
-func markAt(v value.Value, at value.Path) value.Value {
-	if len(at) == 0 {
-		return v.Mark()
-	}
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
-		if at[0].Name == "" || at[0].Name == step.Name {
-			return markAt(member, at[1:])
+// reach returns the parts of a value at the end of a trail that have anything to hide, and learns from them.
+func (t *tracer) reach(v value.Value, wanted trail) (paths []value.Path) {
+	for _, path := range newPathSet(wanted.at).in(v) {
+		part, _ := v.At(path)
+		isEmpty := part.Len() == 0 && strings.TrimSpace(part.Reveal()) == ""
+		isPlain := part.Kind() != value.String || !isNamedSecret(strongHint, strongHint, part.Reveal())
+		if isEmpty || part.Kind() == value.Bool && wanted.role < itself || wanted.role == guessed && isPlain {
+			continue
 		}
-		return member
-	})
+		paths = append(paths, path)
+		if wanted.role > setting {
+			t.learner.value(cmp.Or(lastName(path), wanted.name), part, evidenceOf[wanted.role])
+		}
+	}
+	return paths
 }
 
-func (t *tracer) syntax(scope config.Scope, node hclsyntax.Expression, name string, at value.Path, how origin) {
-	follow := func(how origin, at value.Path, nodes ...hclsyntax.Expression) {
+func (t *tracer) syntax(scope config.Scope, node hclsyntax.Expression, wanted trail) {
+	follow := func(wanted trail, nodes ...hclsyntax.Expression) {
 		for _, node := range nodes {
-			t.syntax(scope, node, name, at, how)
+			t.syntax(scope, node, wanted)
 		}
 	}
-	below := at[min(1, len(at)):]
+	member := wanted
+	member.at = wanted.at[min(1, len(wanted.at)):]
 	switch node := node.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		t.literal(node.SrcRange, name, markAt(config.FromCty(node.Val), at), how)
+		t.literal(node.SrcRange, config.FromCty(node.Val), wanted)
 	case *hclsyntax.TemplateExpr:
-		if len(at) == 0 {
-			t.template(scope, node, name, how)
-		}
+		t.template(scope, node, wanted)
 	case *hclsyntax.ObjectConsExpr:
-		for _, item := range node.Items {
-			if key := config.KeyName(item.KeyExpr); len(at) == 0 || at[0].Name == "" || key == "" || key == at[0].Name {
-				t.syntax(scope, item.ValueExpr, cmp.Or(key, name), below, how)
-				if len(at) == 0 && how >= direct && !IsAttributeName(key) {
-					t.literal(item.KeyExpr.Range(), name, value.NewString(key).Mark(), alreadyKnown)
-				}
-			}
-		}
+		t.object(scope, node, wanted, member)
 	case *hclsyntax.TupleConsExpr:
-		follow(how, below, node.Exprs...)
+		follow(member, node.Exprs...)
 	case *hclsyntax.ScopeTraversalExpr:
-		t.reference(scope, node.Traversal, at, how)
+		t.reference(scope.ResolveTraversal(node.Traversal, wanted.at), wanted)
 	case *hclsyntax.RelativeTraversalExpr:
-		follow(how, slices.Concat(config.PathOf(node.Traversal), at), node.Source)
+		follow(wanted.under(config.PathOf(node.Traversal)...), node.Source)
 	case *hclsyntax.IndexExpr:
-		follow(how, slices.Concat(value.Path{config.Every}, at), node.Collection)
+		follow(wanted.under(config.Every), node.Collection)
 	case *hclsyntax.ConditionalExpr:
-		follow(how, at, node.TrueResult, node.FalseResult)
+		follow(wanted, node.TrueResult, node.FalseResult)
 	case *hclsyntax.ParenthesesExpr:
-		follow(how, at, node.Expression)
+		follow(wanted, node.Expression)
 	case *hclsyntax.TemplateWrapExpr:
-		follow(how, at, node.Wrapped)
+		follow(wanted, node.Wrapped)
 	case *hclsyntax.TemplateJoinExpr:
-		follow(min(how, alreadyKnown), nil, node.Tuple)
+		follow(wanted.widened(), node.Tuple)
 	case *hclsyntax.UnaryOpExpr:
-		follow(how, at, node.Val)
+		follow(wanted, node.Val)
+	case *hclsyntax.BinaryOpExpr:
+		if node.Op.Type == cty.Number {
+			follow(wanted.widened(), node.LHS, node.RHS)
+		}
 	case *hclsyntax.ForExpr:
-		t.syntax(scope.InFor(node), node.ValExpr, name, below, min(how, alreadyKnown))
-		follow(ingredient, nil, node.CollExpr)
+		t.loop(scope, node, wanted, member)
 	case *hclsyntax.SplatExpr:
-		follow(ingredient, nil, node.Source)
+		t.syntax(scope.InSplat(node), node.Each, member)
+	case *hclsyntax.AnonSymbolExpr:
+		t.reference(scope.Resolve(config.SplatItem, wanted.at), wanted)
 	case *hclsyntax.FunctionCallExpr:
-		t.call(scope, node, name, at, how)
+		t.call(scope, node, wanted)
 	}
 }
 
-func (t *tracer) call(scope config.Scope, call *hclsyntax.FunctionCallExpr, name string, at value.Path, how origin) {
-	const passOn = " sensitive nonsensitive tostring tonumber tolist toset tomap coalesce try merge concat" +
-		" trimspace chomp base64encode base64decode bcrypt urlencode "
-	for i, argument := range call.Args {
+func (t *tracer) object(scope config.Scope, object *hclsyntax.ObjectConsExpr, wanted, member trail) {
+	step, _ := config.First(wanted.at)
+	for _, item := range object.Items {
+		key := config.KeyName(item.KeyExpr)
+		if step.Name != "" && key != "" && key != step.Name {
+			continue
+		}
+		member.name = cmp.Or(key, wanted.name)
+		t.syntax(scope, item.ValueExpr, member)
 		switch {
-		case among(call.Name, passOn) || call.Name == "lookup" && i == 2:
-			t.syntax(scope, argument, name, at, how)
-		case call.Name == "lookup" && i == 0 && len(call.Args) > 1:
-			key := stepNamed((&config.Expr{Syntax: call.Args[1]}).Text())
-			t.syntax(scope, argument, name, slices.Concat(value.Path{key}, at), how)
-		case len(at) > 0 || call.Name == "lookup":
-		default:
-			t.mixedIn(scope, argument, name, how)
+		case len(wanted.at) > 0 || wanted.role < ingredient:
+		case key == "":
+			t.syntax(scope, config.Children(item.KeyExpr)[0], wanted.widened())
+		case looksLikeCredential(key), wanted.role >= itself && !mayBeDeclared(key):
+			t.literal(item.KeyExpr.Range(), value.NewString(key), trail{role: ingredient})
 		}
 	}
 }
 
-// mixedIn traces something that is built into a secret. Its own literals are hidden, but what it refers to
-// is often harmless, and used elsewhere in the open.
-func (t *tracer) mixedIn(scope config.Scope, node hclsyntax.Expression, name string, how origin) {
-	t.syntax(scope, node, name, nil, min(how, alreadyKnown))
-	if how >= direct {
-		t.named(scope, &config.Expr{Syntax: node}, "", isCredentialName)
+func (t *tracer) loop(scope config.Scope, loop *hclsyntax.ForExpr, wanted, member trail) {
+	inner := scope.InFor(loop)
+	if loop.Group {
+		member = wanted.widened()
+	}
+	t.syntax(inner, loop.ValExpr, member)
+	if loop.KeyExpr != nil && len(wanted.at) == 0 {
+		t.syntax(inner, loop.KeyExpr, wanted.widened())
 	}
 }
 
-func (t *tracer) template(scope config.Scope, template *hclsyntax.TemplateExpr, name string, how origin) {
-	if text, ok := literalText(template); ok {
-		t.literal(template.SrcRange, name, value.NewString(text).Mark(), how)
+// template takes the text between interpolations for ingredients, and a text without any for a literal.
+func (t *tracer) template(scope config.Scope, template *hclsyntax.TemplateExpr, wanted trail) {
+	if len(wanted.at) > 0 { // a text has no parts, so this is another branch or another member
+		return
+	}
+	isComputed := func(part hclsyntax.Expression) bool {
+		_, isLiteral := part.(*hclsyntax.LiteralValueExpr)
+		return !isLiteral
+	}
+	if !slices.ContainsFunc(template.Parts, isComputed) {
+		t.literal(template.SrcRange, value.NewString((&config.Expr{Syntax: template}).Text()), wanted)
 		return
 	}
 	for _, part := range template.Parts {
-		t.mixedIn(scope, part, name, how)
+		t.syntax(scope, part, wanted.widened())
 	}
 }
 
-// literalText returns the text of a template that has no interpolation.
-func literalText(template *hclsyntax.TemplateExpr) (string, bool) {
-	for _, part := range template.Parts {
-		if _, isLiteral := part.(*hclsyntax.LiteralValueExpr); !isLiteral {
-			return "", false
+var (
+	// These return one of their arguments, or keep the parts of each where they were.
+	passingFunctions = setOf("sensitive", "nonsensitive", "ephemeralasnull", "tostring", "tonumber", "tolist", "toset",
+		"tomap", "coalesce", "coalescelist", "try", "merge", "concat", "compact", "distinct", "reverse", "sort",
+		"trimspace", "chomp")
+	// These tell something about their arguments, or read a file, and pass on nothing of them.
+	opaqueFunctions = setOf("length", "can", "contains", "startswith", "endswith", "strcontains", "alltrue", "anytrue",
+		"index", "issensitive", "file", "filebase64", "fileexists", "fileset")
+)
+
+func (t *tracer) call(scope config.Scope, call *hclsyntax.FunctionCallExpr, wanted trail) {
+	name := config.FunctionName(call)
+	for i, argument := range call.Args {
+		switch isExpanded := call.ExpandFinal && i == len(call.Args)-1; {
+		case opaqueFunctions[name], name == "templatefile" && i == 0, (name == "lookup" || name == "element") && i == 1:
+		case passingFunctions[name] && isExpanded:
+			t.syntax(scope, argument, wanted.under(config.Every))
+		case passingFunctions[name], name == "lookup" && i == 2:
+			t.syntax(scope, argument, wanted)
+		case name == "lookup" && len(call.Args) > 1:
+			t.syntax(scope, argument, wanted.under(stepNamed((&config.Expr{Syntax: call.Args[1]}).Text())))
+		case name == "element" || name == "one":
+			t.syntax(scope, argument, wanted.under(config.Every))
+		default:
+			t.syntax(scope, argument, wanted.widened())
 		}
 	}
-	return (&config.Expr{Syntax: template}).Text(), true
 }
 
 // stepNamed takes the name "" for every member, as a pathSet does.
@@ -212,88 +276,64 @@ func stepNamed(name string) value.Step {
 	return value.Step{Name: name}
 }
 
-func (t *tracer) reference(scope config.Scope, traversal hcl.Traversal, at value.Path, how origin) {
-	if how == alreadyKnown {
-		how = ingredient
-	}
-	switch ref := scope.ResolveTraversal(traversal, at); ref.Target {
-	case config.Variable, config.Local, config.ModuleCall, config.Element:
-		t.origins(ref, how)
+// reference follows every place that may supply a value, even a default that is not in use.
+func (t *tracer) reference(ref config.Reference, wanted trail) {
+	switch ref.Target {
+	case config.Variable, config.Local, config.ModuleCall, config.Element, config.Round:
+		t.origins(ref.Origins(), wanted.role)
+	case config.Resource:
+		t.resourcePart(ref, wanted.role)
 	}
 }
 
-// origins follows every place that may supply a reference, even a default that is not in use.
-func (t *tracer) origins(ref config.Reference, how origin) {
-	for _, from := range ref.Origins() {
+func (t *tracer) origins(origins []config.Origin, role role) {
+	for _, from := range origins {
+		wanted := trail{from.Name, from.Path, role}
 		if from.Kind == config.FromInput {
-			t.input(from, how)
+			t.rootVariable(from.Block, wanted)
 		} else {
-			t.expr(from.Scope, from.Expr, from.Name, from.Path, how)
+			t.expr(from.Scope, from.Expr, wanted)
 		}
 	}
 }
 
-func (t *tracer) input(from config.Origin, how origin) {
-	supplied, given := t.plan.Variable(from.Name)
-	if !given {
-		supplied, _ = from.Block.Attr("default").Constant()
+func (t *tracer) rootVariable(block *config.Block, wanted trail) {
+	name := wanted.name
+	supplied, isGiven := t.plan.Variable(name)
+	if !isGiven {
+		supplied, _ = block.Attr("default").Constant()
 	}
-	paths := markAt(supplied, from.Path).SensitivePaths()
-	if how > ingredient {
-		t.variables[from.Name] = append(t.variables[from.Name], paths...)
-	} else {
-		t.ingredients[from.Name] = append(t.ingredients[from.Name], paths...)
+	switch {
+	case wanted.role == input:
+		t.variables[name] = t.variables[name].with(wanted.at)
+		t.reach(supplied, wanted)
+	case wanted.role > setting && t.options.Show.forNamed("var", name) != nil:
+	default:
+		t.ingredients[name] = t.ingredients[name].with(t.reach(supplied, wanted)...)
 	}
 }
 
-// named traces the strings that an expression gives to a name that picks chooses, its own or a key within it.
-func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, picks func(string) bool) {
-	if expr == nil {
+// resourcePart ends a trail where a data source or a carrier stores the value, and goes on into what sets it there.
+func (t *tracer) resourcePart(ref config.Reference, role role) {
+	address := ref.Block.Address()
+	spellings, isCarrier := carriers[address.Type]
+	if role == setting || address.Mode == planfile.ManagedResource && !isCarrier {
 		return
 	}
-	if expr.Syntax == nil {
-		if constant, ok := expr.Constant(); ok {
-			t.literal(expr.Range, name, markStrings(constant, name, picks), direct)
-		} else if picks(name) {
-			t.expr(scope, expr, name, nil, direct)
+	step, _ := config.First(ref.Path)
+	paths := append(mirroredFrom(address.Type, ref.Path), ref.Path)
+	switch {
+	case len(ref.Path) == 0:
+		paths = []value.Path{{config.Every}}
+	case slices.Contains(spellings, step.Name):
+		for _, name := range spellings {
+			paths = append(paths, value.Path{{Name: name}})
 		}
-		return
 	}
-	if yieldsText(expr.Syntax) && picks(name) {
-		t.syntax(scope, expr.Syntax, name, nil, direct)
+	module := ref.Scope.Module
+	address.Module = module.Key
+	t.stored[address] = t.stored[address].with(paths...)
+	for _, path := range paths {
+		t.origins(module.Inside(ref.Block).Settings(ref.Block, path), role.mixed())
 	}
-	_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		if object, ok := node.(*hclsyntax.ObjectConsExpr); ok {
-			for _, item := range object.Items {
-				if key := config.KeyName(item.KeyExpr); yieldsText(item.ValueExpr) && picks(key) {
-					t.syntax(scope, item.ValueExpr, key, nil, direct)
-				}
-			}
-		}
-		return nil
-	})
-}
-
-// yieldsText is false for what is plainly a switch, a number or a structure, which no name makes a credential.
-func yieldsText(node hclsyntax.Expression) bool {
-	switch node := node.(type) {
-	case *hclsyntax.LiteralValueExpr:
-		return config.FromCty(node.Val).Kind() == value.String
-	case *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
-		return false
-	}
-	return true
-}
-
-// sensitiveCalls traces the argument of each call of sensitive.
-func (t *tracer) sensitiveCalls(scope config.Scope, expr *config.Expr, name string) {
-	if expr.Syntax == nil {
-		return
-	}
-	_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "sensitive" {
-			t.call(scope, call, name, nil, direct)
-		}
-		return nil
-	})
 }

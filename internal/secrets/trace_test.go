@@ -41,7 +41,7 @@ func TestTrailsLeadToEveryOrigin(t *testing.T) {
 		plan.Archive.Set(planfile.SourceModule{Key: "m"}.Member("main.tf"), []byte(child))
 		cfg, err := config.Load(plan)
 		require.NoError(t, err, name)
-		mask, err := secrets.Scan(plan, cfg)
+		mask, err := secrets.Scan(plan, cfg, secrets.Options{})
 		require.NoError(t, err, name)
 		text := secrets.NewSource(mask, cfg).Text(hcl.Range{Filename: "main.tf", End: hcl.Pos{Byte: len(source)}})
 		assert.NotContains(t, text, "CANARY", name)

@@ -83,7 +83,7 @@ func written(t *testing.T, plan *planfile.Plan) string {
 func scanned(t *testing.T, plan *planfile.Plan) (*config.Config, *secrets.Mask) {
 	t.Helper()
 	cfg, _ := config.Load(plan) // a document needs none
-	mask, err := secrets.Scan(plan, cfg)
+	mask, err := secrets.Scan(plan, cfg, secrets.Options{})
 	require.NoError(t, err)
 	return cfg, mask
 }

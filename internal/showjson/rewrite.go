@@ -191,7 +191,7 @@ func (r *rewriter) only(wanted string, member func()) {
 func (r *rewriter) value(mark func(value.Value) value.Value) value.Value {
 	marked := mark(decode(r.in.Skip(), nil))
 	filtered := r.filter.Value(marked)
-	if marked.HasSensitive() && !filtered.Equal(marked) {
+	if secrets.Hides(marked) && !filtered.Equal(marked) {
 		r.hidAny.Store(true)
 	}
 	r.Buf = filtered.AppendJSON(r.Buf)

@@ -95,6 +95,10 @@ func (r *rewriter) change(attributes, beside marker) {
 		case hiddenChangesKey: // the document was masked before, perhaps with fewer secrets known
 			isListed = true
 			r.paths(append(pathsOf(decode(r.in.Skip(), nil)), changedSecrets(before, after)...))
+		case "after_unknown":
+			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after).AppendJSON(r.Buf)
+		case "replace_paths":
+			r.array(func() { r.pathOutside(before, after) })
 		default:
 			r.copy()
 		}
@@ -114,26 +118,11 @@ func (r *rewriter) paths(paths []value.Path) {
 	})
 }
 
-// changedSecrets returns where two hidden values differ, since they read alike once they are hidden.
-func changedSecrets(before, after value.Value) (paths []value.Path) {
-	if !after.HasSensitive() {
-		return nil
-	}
-	for _, path := range after.SensitivePaths() {
-		old, _ := before.At(path)
-		now, _ := after.At(path)
-		if old.IsSensitive() && old.Kind() != value.Null && now.Kind() != value.Null && !old.Equal(now) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 func (r *rewriter) invocation() {
 	ahead := *r.in
 	call := (&parser{Scanner: &ahead}).invocation()
 	r.only("config_values", func() {
-		r.value(func(v value.Value) value.Value { return v.MarkPaths(r.mask.Invocation(call).SensitivePaths()) })
+		r.value(func(value.Value) value.Value { return r.mask.Invocation(call) })
 	})
 }
 

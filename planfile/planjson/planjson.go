@@ -35,7 +35,7 @@ func WriteMasked(w io.Writer, plan *planfile.Plan) (hidAny bool, err error) {
 	if err != nil && plan.Document == nil {
 		return false, err
 	}
-	mask, err := secrets.Scan(plan, cfg)
+	mask, err := secrets.Scan(plan, cfg, secrets.Options{})
 	if err != nil {
 		return false, err
 	}

@@ -14,7 +14,7 @@ import (
 var invisibleChange = check.Rule{
 	Name: "invisible-change", Severity: check.Warning,
 	Summary: "A change is caused only by differences that a reader cannot see",
-	Help:    "Only a type, white space, an order or null against empty differs. Write the value as it was.",
+	Help:    "Only a type, white space, letter case, an order or null against empty differs. Write the value as it was.",
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
 			reason := verbs.Reason(change.Reason)
@@ -62,6 +62,9 @@ func invisibleCauses(change *planfile.ResourceChange, root *diff.Node) (causes [
 	return causes
 }
 
+// mayBeMeant are the kinds that are often a deliberate edit.
+const mayBeMeant = diff.Indentation | diff.LetterCase | diff.YAMLLayout | diff.PolicyLayout | diff.Packing
+
 func describeInvisible(p *check.Pass, change *planfile.ResourceChange, causes []unseenPart) check.Hit {
 	var names, details []string
 	var kinds diff.Invisible
@@ -87,7 +90,7 @@ func describeInvisible(p *check.Pass, change *planfile.ResourceChange, causes []
 	}
 	message := check.Some(names) + verb + " only in " + strings.Join(kinds.Names(), " and ") + ", " + effect
 	h := p.About(change.Address, message, usualFixes(kinds))
-	h.Details = details
+	h.Details, h.IsNote = details, kinds&mayBeMeant != 0
 	return h
 }
 
@@ -120,6 +123,8 @@ func usualFixes(kinds diff.Invisible) string {
 		{diff.TrailingSpace, "use chomp or trimspace, or restore the old ending"},
 		{diff.HiddenCharacters | diff.LookAlike, "type the value again rather than pasting it"},
 		{diff.JSONLayout, "build the document with jsonencode, or pass it through jsonencode(jsondecode(...))"},
+		{diff.Indentation | diff.YAMLLayout | diff.PolicyLayout | diff.Packing, "write the text as the state has it"},
+		{diff.LetterCase, "if the case is not meant to change, spell the value as the state does"},
 		{diff.Order, "restore the old order, or fix one with sort"},
 		{diff.Sensitivity, "none is needed: applying only records the mark in the state"},
 	} {

@@ -1,0 +1,116 @@
+package secrets
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planinspect/planinspect/internal/config"
+)
+
+// named traces what an expression gives to a name, if that hints at a credential.
+func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enough hint) {
+	found := hintOf(name)
+	if expr == nil || found == noHint {
+		return
+	}
+	wanted := trail{name: name, role: guessed}
+	if holdsCredentials(name) && found >= enough {
+		t.expr(scope, expr, wanted.under(config.Every))
+	}
+	if found >= enough || isNamedSecret(found, enough, expr.Text()) {
+		t.expr(scope, expr, wanted)
+	}
+}
+
+// search finds the secrets that any expression may hold, whatever it is given to.
+func (t *tracer) search(scope config.Scope, expr *config.Expr, name string) {
+	if expr.Syntax != nil {
+		t.searchSyntax(scope, expr.Syntax, name)
+	} else if constant, ok := expr.Constant(); ok && constant.Len() > 0 {
+		t.learner.guesses(t.Mask, name, t.cutter(site{}).named(name, constant), hinted)
+	}
+}
+
+func (t *tracer) searchSyntax(scope config.Scope, node hclsyntax.Expression, name string) {
+	switch node := node.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if config.FunctionName(node) == "sensitive" {
+			t.call(scope, node, trail{name: name, role: itself})
+		}
+	case *hclsyntax.ObjectConsExpr:
+		t.searchObject(scope, node)
+	case *hclsyntax.TupleConsExpr:
+		t.searchArguments(scope, node)
+	case *hclsyntax.BinaryOpExpr:
+		if node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual {
+			t.comparedWith(scope, node.LHS, node.RHS)
+			t.comparedWith(scope, node.RHS, node.LHS)
+		}
+	case *hclsyntax.ForExpr:
+		t.searchSyntax(scope, node.CollExpr, name)
+		for _, child := range config.Children(node)[1:] {
+			t.searchSyntax(scope.InFor(node), child, name)
+		}
+		return
+	}
+	for _, child := range config.Children(node) {
+		t.searchSyntax(scope, child, name)
+	}
+}
+
+func exprOf(node hclsyntax.Expression) *config.Expr {
+	return &config.Expr{Syntax: node, Range: node.Range()}
+}
+
+// searchObject goes by the keys of an object, and by the name in a pair of name and value.
+func (t *tracer) searchObject(scope config.Scope, object *hclsyntax.ObjectConsExpr) {
+	var label, labelled *config.Expr
+	for _, item := range object.Items {
+		switch key := config.KeyName(item.KeyExpr); key {
+		case "name", "key":
+			label = exprOf(item.ValueExpr)
+		case "value":
+			labelled = exprOf(item.ValueExpr)
+		default:
+			t.named(scope, exprOf(item.ValueExpr), key, strongHint)
+		}
+	}
+	if labelled != nil {
+		t.named(scope, labelled, label.Text(), strongHint)
+	}
+}
+
+// searchArguments finds what follows a flag such as --client-secret.
+func (t *tracer) searchArguments(scope config.Scope, list *hclsyntax.TupleConsExpr) {
+	for i := 1; i < len(list.Exprs); i++ {
+		if template, isText := list.Exprs[i-1].(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
+			if flag := exprOf(template).Text(); flagHint(flag) != noHint {
+				t.named(scope, exprOf(list.Exprs[i]), flag, strongHint)
+			}
+		}
+	}
+}
+
+// comparedWith hides what a sensitive variable is compared with, since the plan shows whether the two are equal.
+func (t *tracer) comparedWith(scope config.Scope, one, other hclsyntax.Expression) {
+	if name, isName := one.(*hclsyntax.ScopeTraversalExpr); isName {
+		if ref := scope.ResolveTraversal(name.Traversal, nil); ref.Target == config.Variable && isSensitive(ref.Block) {
+			t.syntax(scope, other, trail{name: ref.Name, role: ingredient})
+		}
+	}
+}
+
+// isUsed reports whether anything in the root module refers to a variable.
+func (m *Mask) isUsed(variable string) bool {
+	if m.config == nil {
+		return false
+	}
+	if m.references == nil {
+		m.references = map[string]bool{}
+		(&config.Block{Blocks: m.config.Root.Blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
+			for _, reference := range expr.References() {
+				m.references[reference] = true
+			}
+		})
+	}
+	return m.references["var."+variable]
+}
