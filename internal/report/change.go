@@ -19,7 +19,7 @@ type change struct {
 	identity string
 	// undone names the parts that were changed outside, and that the change sets back.
 	undone []string
-	// pinned are the attributes that a risk, a finding or undone drift is about. Nothing in them is folded as noise.
+	// pinned are the attributes that a risk, a finding or undone drift is about. Their noise stays in view.
 	pinned []string
 	// isFlagged is whether a risk or a finding names the change.
 	isFlagged bool

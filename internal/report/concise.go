@@ -114,9 +114,21 @@ func keepForcing(parts []part) {
 func (c *change) keepWhatMatters() {
 	keepForcing(c.body)
 	for i := range c.body {
-		if slices.Contains(c.pinned, c.body[i].name) {
+		switch p := &c.body[i]; {
+		case !slices.Contains(c.pinned, p.name):
+		case p.empties > 0 && p.shape != blockShape:
 			keep(c.body[i:i+1], 0)
+		default:
+			p.keepVisible()
 		}
+	}
+}
+
+// keepVisible keeps all of a part but null against empty, which every view folds beside a real edit.
+func (p *part) keepVisible() {
+	p.noise = 0
+	for i := range p.children {
+		p.children[i].keepVisible()
 	}
 }
 

@@ -125,6 +125,22 @@ func TestWhatARiskIsAboutIsNamedFirst(t *testing.T) {
 	assert.Equal(t, "\nUpdate (1)\n  ~ thing.a # public, a\n", drawn(t, writeSummary, Options{}, report))
 }
 
+func TestARiskDoesNotUnfoldNullAgainstEmptyBesideIt(t *testing.T) {
+	report := configured(t, "", plantest.Change(t, "thing.a",
+		`{"rule":{"note":"","open":false},"peers":[]}`, `{"rule":{"note":null,"open":true},"peers":null}`))
+	report.Risks = []check.Finding{{Instances: []string{"thing.a"}, Attributes: []string{"rule", "peers"}}}
+	assert.Equal(t, `
+  # thing.a will be updated in-place
+  ~ resource "thing" "a" {
+      ~ peers = [] -> null # differs only in null against empty
+      ~ rule  = {
+          ~ open = false -> true
+        }
+        # (1 difference of null against empty hidden)
+    }
+`, conciseOf(t, report))
+}
+
 func TestNoiseShowsWhereItIsAllThatChanges(t *testing.T) {
 	report := configured(t, `
 		resource "thing" "empty" {}
