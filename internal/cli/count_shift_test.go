@@ -26,7 +26,9 @@ func TestProducersAcceptTheFixForACountShift(t *testing.T) {
 					return output
 				}
 				fsys := afero.NewOsFs()
-				write := func(file, text string) { require.NoError(t, afero.WriteFile(fsys, file, []byte(text), 0o600)) }
+				write := func(file, text string) {
+					require.NoError(t, afero.WriteFile(fsys, file, []byte(text), 0o600))
+				}
 				require.NoError(t, fsys.Mkdir("m", 0o700))
 				write("m/main.tf", inModule)
 				write("main.tf", list+fmt.Sprintf(block, "count = length(var.names)", "var.names[count.index]"))

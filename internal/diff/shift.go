@@ -201,8 +201,25 @@ func isTelling(v value.Value) bool {
 	return (v.Kind() == value.String || v.Kind() == value.Number) && !v.IsEmptyOrZero()
 }
 
-func leavesOf(v value.Value) (leaves []leaf) {
-	v.Walk(func(path value.Path, part value.Value) bool {
+// editedNames returns the attributes that differ in any object that has both sides.
+func editedNames(old, now []value.Value) map[string]bool {
+	names := map[string]bool{}
+	for i := range old {
+		eachMember(old[i], now[i], func(name string, before, after *value.Value) {
+			if before != nil && after != nil && !before.Equal(*after) {
+				names[name] = true
+			}
+		})
+	}
+	return names
+}
+
+// leavesOf returns the leaves in some attributes of an object.
+func leavesOf(object value.Value, names map[string]bool) (leaves []leaf) {
+	object.Walk(func(path value.Path, part value.Value) bool {
+		if len(path) > 0 && !names[path[0].Name] {
+			return false
+		}
 		if isTelling(part) {
 			leaves = append(leaves, leaf{path.String(), part.Reveal()})
 		}
@@ -214,9 +231,9 @@ func leavesOf(v value.Value) (leaves []leaf) {
 // findSources maps each new object to the one other old object that alone has values which it takes.
 func findSources(old, now []value.Value) map[int]int {
 	const several = -1
-	owners := map[leaf]int{}
+	edited, owners := editedNames(old, now), map[leaf]int{}
 	for i := range old {
-		for _, l := range leavesOf(old[i]) {
+		for _, l := range leavesOf(old[i], edited) {
 			if _, isTaken := owners[l]; isTaken {
 				owners[l] = several
 			} else {
@@ -226,7 +243,7 @@ func findSources(old, now []value.Value) map[int]int {
 	}
 	wanted := make([][]leaf, len(now))
 	for i := range now {
-		wanted[i] = leavesOf(now[i])
+		wanted[i] = leavesOf(now[i], edited)
 		for _, l := range wanted[i] {
 			if owners[l] == i { // a value that its owner keeps does not move
 				delete(owners, l)

@@ -25,7 +25,8 @@ var dataLoss = check.Rule{
 			case holder == "":
 			case change.Action == planfile.Update:
 				if name := lostProtection(change.Before.Get(), change.After.Get()); name != "" {
-					p.Report(p.About(change.Address, "the change of "+name+" takes the deletion protection off this "+holder,
+					message := "the change of " + name + " takes the deletion protection off this " + holder
+					p.Report(p.About(change.Address, message,
 						"keep the protection, unless a later change is meant to destroy it"))
 				}
 			case !catalog.OutlivesDelete(change.Before.Get()):

@@ -13,7 +13,9 @@ var google = provider{
 		"google_compute_target_https_proxy":     {"google_compute_region_target_https_proxy"},
 		"google_compute_url_map":                {"google_compute_region_url_map"},
 		"google_logging_project_sink":           {"google_logging_folder_sink", "google_logging_organization_sink"},
-		"google_project_iam_audit_config":       {"google_folder_iam_audit_config", "google_organization_iam_audit_config"},
+		"google_project_iam_audit_config": {
+			"google_folder_iam_audit_config", "google_organization_iam_audit_config",
+		},
 		"google_logging_project_bucket_config": {
 			"google_logging_folder_bucket_config", "google_logging_organization_bucket_config",
 		},
@@ -83,10 +85,11 @@ var googleObjects = map[string]Object{
 }
 
 var (
-	allUsers     = becomes("allUsers", "allAuthenticatedUsers", "*:allUsers", "*:allAuthenticatedUsers")
-	publicPreset = becomes("publicRead", "publicReadWrite", "authenticatedRead")
-	internalOnly = leaves("ALLOW_INTERNAL*", "INGRESS_TRAFFIC_INTERNAL*")
-	sqlTLSModes  = descends("ALLOW_UNENCRYPTED_AND_ENCRYPTED", "ENCRYPTED_ONLY", "TRUSTED_CLIENT_CERTIFICATE_REQUIRED")
+	allUsers        = becomes("allUsers", "allAuthenticatedUsers", "*:allUsers", "*:allAuthenticatedUsers")
+	publicPreset    = becomes("publicRead", "publicReadWrite", "authenticatedRead")
+	internalOnly    = leaves("ALLOW_INTERNAL*", "INGRESS_TRAFFIC_INTERNAL*")
+	sqlModeEncrypts = is("settings.ip_configuration.ssl_mode", "ENCRYPTED_ONLY", "*_REQUIRED")
+	sqlTLSModes     = descends("ALLOW_UNENCRYPTED*", "ENCRYPTED_ONLY", "*_CERTIFICATE_REQUIRED")
 )
 
 var googleSettings = map[string][]Setting{
@@ -100,7 +103,7 @@ var googleSettings = map[string][]Setting{
 		{"settings.retain_backups_on_delete", off, noLastBackup},
 		{"settings.availability_type", leaves("REGIONAL"), lessRedundancy},
 		{"settings.ip_configuration.ssl_mode", sqlTLSModes, lessTLS},
-		{"settings.ip_configuration.require_ssl", off.unless(is("settings.ip_configuration.ssl_mode", "*_ONLY")), lessTLS},
+		{"settings.ip_configuration.require_ssl", off.unless(sqlModeEncrypts), lessTLS},
 		{"settings.activation_policy", becomes("NEVER"), stopped},
 		{"settings.tier", differs, restarts},
 		{"settings.edition", differs, restarts},

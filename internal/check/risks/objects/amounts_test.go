@@ -18,7 +18,9 @@ func TestLeastTLS(t *testing.T) {
 }
 
 func TestAmountOf(t *testing.T) {
-	for text, want := range map[string]float64{"7": 7, "-1": -1, "1.5s": 1.5, "2d": 2 * day, "PT0S": 0, "P2W": 14 * day} {
+	for text, want := range map[string]float64{
+		"7": 7, "-1": -1, "1.5s": 1.5, "2d": 2 * day, "PT0S": 0, "P2W": 14 * day,
+	} {
 		amount, ok := amountOf(text)
 		assert.True(t, ok, text)
 		assert.Equal(t, want, amount, text)

@@ -35,13 +35,14 @@ func (p *plan) judgeProvisioners() {
 
 // provisionersOf looks in the resource's block, or in the removed block that stands in its place.
 func (p *plan) provisionersOf(resource planfile.Address) (blocks []*config.Block) {
-	module, block := p.Config.Resource(resource)
+	_, block := p.Config.Resource(resource)
 	if block != nil {
 		return block.Nested("provisioner")
 	}
 	name := resource.Type + "." + resource.Name
 	for steps := resource.ModuleSteps(); ; steps = steps[:len(steps)-1] {
-		if module = p.Config.Modules[planfile.Address{Module: planfile.FormatModule(steps)}.ModuleKey()]; module != nil {
+		caller := planfile.Address{Module: planfile.FormatModule(steps)}
+		if module := p.Config.Modules[caller.ModuleKey()]; module != nil {
 			for _, removed := range module.BlocksOfType("removed") {
 				if removed.Attr("from").Traversal() == name {
 					blocks = append(blocks, removed.Nested("provisioner")...)

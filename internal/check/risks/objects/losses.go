@@ -53,7 +53,8 @@ func (p *plan) judgeLoss(change *planfile.ResourceChange, k *kind) {
 		p.judgeLostGuard(change, k, old)
 		return
 	}
-	risk := judge.Risk{Kind: judge.Outage, Rank: check.Serious, Message: "this " + k.Noun + " will be " + ending(change)}
+	risk := judge.Risk{Kind: judge.Outage, Rank: check.Serious}
+	risk.Message = "this " + k.Noun + " will be " + ending(change)
 	if change.Action == planfile.CreateThenDelete {
 		if k.Role == catalog.Swaps {
 			return

@@ -64,10 +64,8 @@ func (p *plan) judgeObject(change *planfile.ResourceChange, k *kind) {
 
 // screen reports whether any setting or expiry could apply to a change.
 func (k *kind) screen(change *planfile.ResourceChange) bool {
-	if change.Action == planfile.Create {
-		return k.mattersWhenNew
-	}
-	if len(k.watched) == 0 || change.Action != planfile.Update && !change.Action.IsReplace() {
+	hasBothSides := change.Action == planfile.Update || change.Action.IsReplace()
+	if len(k.watched) == 0 || !hasBothSides && (change.Action != planfile.Create || !k.mattersWhenNew) {
 		return false
 	}
 	before, after := change.Before.Get(), change.After.Get()

@@ -43,8 +43,12 @@ func (p *plan) index() *owners {
 		old, now := p.Sides(change)
 		// A part often has its owner's id as its own.
 		if isOwner && (k.Of == "" || k.Role != catalog.Guards) {
-			addNames(p.owners.going, change, old, change.Action.Includes(planfile.Delete))
-			addNames(p.owners.coming, change, now, change.Action.Includes(planfile.Create))
+			if change.Action.Includes(planfile.Delete) {
+				addNames(p.owners.going, change, old)
+			}
+			if change.Action.Includes(planfile.Create) {
+				addNames(p.owners.coming, change, now)
+			}
 		}
 		key := p.partOf(change, k.ownerAttribute())
 		p.owners.byOwner[key] = append(p.owners.byOwner[key], change)
@@ -59,9 +63,9 @@ func (k *kind) ownerAttribute() string {
 	return k.Of
 }
 
-func addNames(index map[string][]*planfile.ResourceChange, change *planfile.ResourceChange, v diff.Value, applies bool) {
+func addNames(index map[string][]*planfile.ResourceChange, change *planfile.ResourceChange, v diff.Value) {
 	for _, attribute := range namingAttributes {
-		if name := v.Get(attribute).Text(); applies && name != "" {
+		if name := v.Get(attribute).Text(); name != "" {
 			index[name] = append(index[name], change)
 		}
 	}
@@ -77,8 +81,8 @@ func (p *plan) partOf(change *planfile.ResourceChange, of string) part {
 }
 
 // counterparts returns the objects of the same type and owner that have an action. A renamed resource has one.
-func (p *plan) counterparts(change *planfile.ResourceChange, of string, action planfile.Action) []*planfile.ResourceChange {
-	key := p.partOf(change, of)
+func (p *plan) counterparts(c *planfile.ResourceChange, of string, action planfile.Action) []*planfile.ResourceChange {
+	key := p.partOf(c, of)
 	key.action = action
 	return p.index().byOwner[key]
 }

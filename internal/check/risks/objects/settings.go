@@ -26,8 +26,8 @@ type reading struct {
 }
 
 func read(setting catalog.Setting, old, now diff.Value) reading {
-	unless := setting.Move.Unless
-	return reading{setting, at(old, setting.Path), at(now, setting.Path), matches(old, unless...), matches(now, unless...)}
+	path, unless := setting.Path, setting.Move.Unless
+	return reading{setting, at(old, path), at(now, path), matches(old, unless...), matches(now, unless...)}
 }
 
 // judgeSettings raises one risk for each effect of a change. The first setting that has it is in the message.

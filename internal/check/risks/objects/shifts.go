@@ -75,7 +75,8 @@ func sources(shift diff.Shift) []string {
 // that is still declared.
 func (p *plan) shiftFix(shift diff.Shift, byName map[string]*planfile.ResourceChange) string {
 	const mostMoves = 20
-	sample := shift.Instances[slices.IndexFunc(shift.Instances, func(s diff.Shifted) bool { return s.From != diff.NoIndex })]
+	hasSource := func(instance diff.Shifted) bool { return instance.From != diff.NoIndex }
+	sample := shift.Instances[slices.IndexFunc(shift.Instances, hasSource)]
 	change := p.Differ.ChangeOf(sample.Resource)
 	if p.Config != nil {
 		h := p.About(change.Address, "", "")
