@@ -10,7 +10,8 @@ import (
 
 // Packages returns, by key, the modules that are called from a registry, a repository or an archive.
 func (c *Config) Packages() []*Module {
-	return slices.DeleteFunc(c.Sorted(), func(m *Module) bool { return m.Source == "" || strings.HasPrefix(m.Source, ".") })
+	isLocal := func(m *Module) bool { return m.Source == "" || strings.HasPrefix(m.Source, ".") }
+	return slices.DeleteFunc(c.Sorted(), isLocal)
 }
 
 var (

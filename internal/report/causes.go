@@ -169,10 +169,10 @@ func (d *stepDrawer) step(step why.Step, head, indent string) {
 		head += " " + d.colors.paint(faint, "("+place+")")
 	}
 	fmt.Fprintln(d, head)
-	if step.Code != "" && step.File == "" {
-		fmt.Fprintln(d, indent+d.colors.paint(cyan, diag.EscapeInline(step.Code)))
-	} else if step.Code != "" {
-		fmt.Fprintln(d, indent+d.colors.paint(faint, "at "+place+":"), d.colors.paint(cyan, diag.EscapeInline(step.Code)))
+	if code := d.colors.paint(cyan, diag.EscapeInline(step.Code)); code != "" && step.File == "" {
+		fmt.Fprintln(d, indent+code)
+	} else if code != "" {
+		fmt.Fprintln(d, indent+d.colors.paint(faint, "at "+place+":"), code)
 	}
 	for i, cause := range step.Causes {
 		branch, below := "|- ", "|  "

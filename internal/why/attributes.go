@@ -52,7 +52,8 @@ func (s subject) attributeCauses(hasReason bool) []*link {
 	case hasReason || len(decisive) > 0:
 	case s.Action.IsReplace() && len(s.ReplacePaths) > 0:
 		attribute := s.ReplacePaths[0][:min(1, len(s.ReplacePaths[0]))]
-		l := known("the provider says that " + attribute.String() + " forces the replacement, though its value looks the same")
+		l := known("the provider says that " + attribute.String() +
+			" forces the replacement, though its value looks the same")
 		all = slices.Insert(all, 0, l.blames(theProvider))
 	case len(all) == 0 && s.Action.IsReplace():
 		l := inferred("no argument differs, and this plan records no reason: it is probably tainted")
@@ -68,6 +69,9 @@ func (s subject) attributeCauses(hasReason bool) []*link {
 func (s subject) settings(d difference) []eval.Term {
 	if s.block == nil {
 		return nil
+	}
+	if d.repeats != nil {
+		return s.scope.Settings(s.block, d.repeats)
 	}
 	terms := s.scope.Settings(s.block, d.path)
 	if len(terms) == 0 {
@@ -148,8 +152,7 @@ func (s subject) driftAt(path value.Path) (l *link, isAll bool) {
 	if was.Equal(is) || was.IsEmptyOrZero() && is.IsEmptyOrZero() {
 		return nil, false
 	}
-	l = known("it was changed outside " + string(s.plan.Producer) + " since the last apply").blames(s.outside())
-	l.meetsChange = true
+	l = s.drifted("it")
 	planned, _ := s.After.Get().At(path)
 	isAll = was.Equal(planned)
 	isUndone := func(undone value.Path) bool { return overlap(undone, path) }

@@ -118,7 +118,8 @@ func (w *walk) followed(reference *link) Step {
 func (w *walk) conclude(step *Step, end lead, e *evidence) {
 	w.showLine(step, end, e)
 	if call := end.suspect.outerCall(); call != nil {
-		text := "no argument of module." + call.Name() + " leads here: one was taken out, or the module or provider changed"
+		text := "no argument of module." + call.Name() + " leads here: " +
+			"one was taken out, or the module or provider changed"
 		step.Causes = append(step.Causes, w.stepOf(inferred(text).in(call)))
 		return
 	}

@@ -4,7 +4,7 @@ import "github.com/planinspect/planinspect/internal/diff"
 
 // Cause is a root cause, with the changes that follow from it. Its text is masked, but not escaped for any format.
 type Cause struct {
-	// Text names the cause in a few words, to follow "22 changes come from": "var.azs", or "default_tags of provider aws".
+	// Text names the cause in a few words, such as "var.azs". It can follow "22 changes come from".
 	Text string `json:"text"`
 	// File is relative to the root module, with "/". It is empty, and Line 0, where no place is known.
 	File string `json:"file,omitempty"`

@@ -77,9 +77,9 @@ func (s subject) restingCauses() []*link {
 	case drift == nil || drift.Action == planfile.NoOp:
 		return nil
 	case drift.Action == planfile.Delete:
-		return []*link{known("it was deleted outside " + string(s.plan.Producer) + ", and applying records that in the state")}
+		return []*link{known("it was deleted " + s.outside() + ", and applying records that in the state")}
 	}
-	return []*link{known("it was changed outside " + string(s.plan.Producer) + ", and applying only records that in the state")}
+	return []*link{known("it was changed " + s.outside() + ", and applying only records that in the state")}
 }
 
 func (s subject) outputCauses() []*link {

@@ -19,7 +19,7 @@ type mergedTags struct {
 
 var (
 	awsTags      = mergedTags{[]string{"tags"}, value.Path{{Name: "default_tags"}, {Name: "tags"}}}
-	googleLabels = mergedTags{[]string{"labels", "resource_labels", "user_labels"}, value.Path{{Name: "default_labels"}}}
+	googleLabels = mergedTags{[]string{"labels", "resource_labels", "user_labels"}, attributePath("default_labels")}
 
 	mergedAttributes = map[string]mergedTags{
 		"tags_all": awsTags, "effective_labels": googleLabels, "terraform_labels": googleLabels,
@@ -48,18 +48,24 @@ func (s subject) blamesOmission(l *link, path value.Path) *link {
 	if tags, isMerged := mergedAttributes[path[0].Name]; isMerged {
 		return l.blames("leaving out " + tags.defaults[0].Name + " of provider " + config.ProviderOf(s.block))
 	}
-	return s.blamesBlock(l, "leaving out "+path[:1].String()+" of "+s.block.Address().String())
+	return s.blamesBlock(l, "leaving out "+path[:1].String()+" of "+s.name(s.block.Address()))
 }
 
-// repeatsOwnTags reports whether a part of the merged tags changes because the resource's own do.
-func repeatsOwnTags(resource *diff.Node, path value.Path) bool {
+// ownTags returns the path among the resource's own tags that makes a part of the merged ones change, or nil.
+func ownTags(resource *diff.Node, path value.Path) value.Path {
 	tags, isMerged := mergedAttributes[path[0].Name]
-	return isMerged && slices.ContainsFunc(resource.Edits(), func(own *diff.Node) bool {
+	if !isMerged {
+		return nil
+	}
+	for _, own := range resource.Edits() {
 		if !slices.Contains(tags.own, own.Step.Name) || own.Invisible != 0 {
-			return false
+			continue
 		}
 		old, _ := own.Old().At(path[1:])
 		now, _ := own.New().At(path[1:])
-		return !old.Equal(now) || own.New().Kind() == unknown
-	})
+		if !old.Equal(now) || own.New().Kind() == unknown {
+			return slices.Concat(attributePath(own.Step.Name), path[1:])
+		}
+	}
+	return nil
 }

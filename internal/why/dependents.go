@@ -28,11 +28,13 @@ func (w *walk) dependentsOf(change *planfile.ResourceChange) []Step {
 	return w.dependents(change, nil)
 }
 
-// dependents returns the changes whose causes lead to a change. If via is set, only what follows from those of its causes counts.
+// dependents returns the changes whose causes lead to a change. If via is set, only what follows from those of its
+// causes counts.
 func (w *walk) dependents(change *planfile.ResourceChange, via []*link) (steps []Step) {
+	isVia := func(cause *link) bool { return slices.Contains(via, cause) }
 	var pending []*link
 	for _, reference := range w.references[change] {
-		if via == nil || slices.ContainsFunc(w.causesOf(reference), func(cause *link) bool { return slices.Contains(via, cause) }) {
+		if via == nil || slices.ContainsFunc(w.causesOf(reference), isVia) {
 			pending = append(pending, reference)
 		}
 	}

@@ -14,6 +14,8 @@ type difference struct {
 	path   value.Path
 	forces bool
 	edits  []edit
+	// repeats is the path of the part that this one only mirrors, if any.
+	repeats value.Path
 }
 
 func (d difference) becomesUnknown() bool { return d.New().Kind() == unknown }
@@ -27,7 +29,10 @@ func (s subject) differences() (found []difference) {
 	for _, attribute := range tree.Edits() {
 		whole := difference{Node: attribute, path: value.Path{attribute.Step}, forces: attribute.HasForcing()}
 		parts := appendDeepest(nil, attribute, whole.path, false)
-		parts = slices.DeleteFunc(parts, func(d difference) bool { return !d.forces && repeatsOwnTags(tree, d.path) })
+		for i := range parts {
+			parts[i].repeats = ownTags(tree, parts[i].path)
+		}
+		parts = slices.DeleteFunc(parts, func(d difference) bool { return d.repeats != nil && !d.forces })
 		if len(parts) > 1 {
 			if configured := slices.DeleteFunc(slices.Clone(parts), s.isNoise); len(configured) > 0 {
 				parts = configured

@@ -28,7 +28,8 @@ type wordSet map[string]bool
 
 // wordsOf splits a text at all but letters and digits. A star is a word, since policies give it meaning.
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '*' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isBreak := func(r rune) bool { return r != '*' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.FieldsFunc(text, isBreak)
 }
 
 func (set wordSet) addText(text string) {

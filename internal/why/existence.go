@@ -9,18 +9,20 @@ import (
 
 func (s subject) createCauses() []*link {
 	if s.differ.Resource(s.ResourceChange).RecreatesDeleted() {
-		outside := "outside " + string(s.plan.Producer)
-		return []*link{known("it was deleted " + outside + " since the last apply").blames("a deletion " + outside)}
+		l := known("it was deleted " + s.outside() + " since the last apply")
+		return []*link{l.blames("a deletion " + s.outside())}
 	}
 	if !s.existed[planfile.Address{}] {
 		return s.withRepetition(known("the state is empty, so everything is new").blames("an empty state"))
 	}
 	for module := s.scope.Module; module != nil && module.Call.Module != nil; module = module.Call.Module {
-		if s.existed[planfile.Address{Module: module.Address}] || !s.existed[planfile.Address{Module: module.Call.Module.Address}] {
+		existed := func(m *eval.Module) bool { return s.existed[planfile.Address{Module: m.Address}] }
+		if existed(module) || !existed(module.Call.Module) {
 			continue
 		}
 		l := known("the state has nothing in " + s.moduleName(module.Address))
-		if repeated := s.repetition(module.Call, module.Config.Call, " of module."+module.Config.Call.Name(), "gives", lastKey(module)); repeated != nil {
+		whose := " of module." + module.Config.Call.Name()
+		if repeated := s.repetition(module.Call, module.Config.Call, whose, "gives", lastKey(module)); repeated != nil {
 			return []*link{l, repeated}
 		}
 		call := inferred("the module call is probably new").at(module.Config.Call.Range)
@@ -70,10 +72,11 @@ func (s subject) deleteCauses() []*link {
 			continue
 		}
 		name := "module." + module.Config.Call.Name()
-		if l := s.repetition(module.Call, module.Config.Call, " of "+name, "no longer gives", lastKey(module)); l != nil {
+		l := s.repetition(module.Call, module.Config.Call, " of "+name, "no longer gives", lastKey(module))
+		if l != nil {
 			return []*link{l}
 		}
-		l := known(name + " no longer has count or for_each").at(module.Config.Call.Range)
+		l = known(name + " no longer has count or for_each").at(module.Config.Call.Range)
 		return []*link{l.blamesIn(module.Call.Module.Config, "dropping count or for_each from "+name)}
 	}
 	switch l := s.repetition(s.scope, s.block, "", "no longer gives", s.Address.Key); {
@@ -87,7 +90,7 @@ func (s subject) deleteCauses() []*link {
 		return []*link{s.unrecordedRepetition("no longer gives")}
 	case s.Address.Key.Kind != planfile.NoKey:
 		l = known("its block no longer has count or for_each").at(s.block.Range)
-		return []*link{s.blamesBlock(l, "dropping count or for_each from "+s.block.Address().String())}
+		return []*link{s.blamesBlock(l, "dropping count or for_each from "+s.name(s.block.Address()))}
 	}
 	return s.recordedReason()
 }
@@ -105,7 +108,7 @@ func (s subject) unrecordedRepetition(verb string) *link {
 		name = "count"
 	}
 	l := inferred(name + ", which JSON does not record, " + verb + " " + s.plan.Mask.Key(s.Address.Key))
-	return l.blames(name + " of " + s.block.Address().String())
+	return l.blames(name + " of " + s.name(s.block.Address()))
 }
 
 // missingCall returns the outermost module around the resource that the configuration does not call.

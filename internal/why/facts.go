@@ -35,30 +35,36 @@ type facts struct {
 
 func gatherFacts(plan *loaded.Plan) facts {
 	f := facts{
-		changes: map[planfile.Address][]*planfile.ResourceChange{}, drift: map[planfile.Address]*planfile.ResourceChange{},
-		instances: map[planfile.Address][]planfile.Address{}, existed: map[planfile.Address]bool{}, variables: map[string]value.Value{},
+		changes:   map[planfile.Address][]*planfile.ResourceChange{},
+		drift:     map[planfile.Address]*planfile.ResourceChange{},
+		instances: map[planfile.Address][]planfile.Address{},
+		existed:   map[planfile.Address]bool{},
+		variables: map[string]value.Value{},
 		requested: map[planfile.Address]bool{},
 		read:      dataSources(plan.State),
 	}
-	f.lastRead = sync.OnceValue(func() map[planfile.Address]*planfile.Instance { return dataSources(plan.PreviousState) })
+	f.lastRead = sync.OnceValue(func() map[planfile.Address]*planfile.Instance {
+		return dataSources(plan.PreviousState)
+	})
 	for _, change := range slices.Concat(plan.Changes, plan.Deferred) {
 		f.add(change)
 	}
 	for _, drift := range plan.Drift {
 		f.drift[drift.Address] = drift
 		if f.changes[drift.Address] == nil {
-			f.add(&planfile.ResourceChange{Address: drift.Address, Provider: drift.Provider, Change: planfile.Change{Action: planfile.NoOp}})
+			f.add(unchanged(drift.Address, drift.Provider))
 		}
 	}
 	if state, err := plan.State(); err == nil {
 		for _, instance := range state.Instances {
 			if f.changes[instance.Address] == nil {
-				f.add(&planfile.ResourceChange{Address: instance.Address, Provider: instance.Provider, Change: planfile.Change{Action: planfile.NoOp}})
+				f.add(unchanged(instance.Address, instance.Provider))
 			}
 		}
 	}
 	for _, output := range plan.Outputs {
-		f.add(&planfile.ResourceChange{Address: planfile.Address{Mode: planfile.ManagedResource, Type: outputType, Name: output.Name}, Change: output.Change})
+		address := planfile.Address{Mode: planfile.ManagedResource, Type: outputType, Name: output.Name}
+		f.add(&planfile.ResourceChange{Address: address, Change: output.Change})
 	}
 	for _, variable := range config.RootVariables(plan.Plan, plan.Config) {
 		f.variables[variable.Name] = variable.Value
@@ -69,6 +75,11 @@ func gatherFacts(plan *loaded.Plan) facts {
 		}
 	}
 	return f
+}
+
+func unchanged(address planfile.Address, provider planfile.Provider) *planfile.ResourceChange {
+	noOp := planfile.Change{Action: planfile.NoOp}
+	return &planfile.ResourceChange{Address: address, Provider: provider, Change: noOp}
 }
 
 func (f *facts) add(change *planfile.ResourceChange) {

@@ -11,7 +11,8 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
-// Find returns the instances that an address or a pattern stands for. Of several, it keeps those that change, if any do.
+// Find returns the instances that an address or a pattern stands for.
+// Of several, it keeps those that change, if any do.
 func (x *Explainer) Find(text string) ([]planfile.Address, error) {
 	if address, err := planfile.ParseAddress(text); err == nil && x.changes[address] != nil {
 		return []planfile.Address{address}, nil
@@ -29,7 +30,7 @@ func (x *Explainer) Find(text string) ([]planfile.Address, error) {
 		slices.Reverse(readings)
 	}
 	for _, matches := range readings {
-		found := slices.DeleteFunc(slices.Clone(x.addresses), func(address planfile.Address) bool { return !matches(address) })
+		found := slices.DeleteFunc(slices.Clone(x.addresses), func(a planfile.Address) bool { return !matches(a) })
 		changing := slices.DeleteFunc(slices.Clone(found), func(address planfile.Address) bool {
 			return !slices.ContainsFunc(x.changes[address], (*planfile.ResourceChange).IsChange)
 		})

@@ -16,7 +16,7 @@ const (
 	remote
 	// passing is the user's code that only hands a value on.
 	passing
-	// matchingDefault is a default that holds the new value, as when an argument was taken out.
+	// matchingDefault is a downloaded default that holds the new value, as when an argument was taken out.
 	matchingDefault
 	// possible is the user's code or variable, with nothing for or against it.
 	possible
@@ -74,12 +74,12 @@ func (x *Explainer) rankOf(l *link, e *evidence) rank {
 	}
 	isMatch := len(e.shared(s)) > 0
 	switch words := s.words; {
-	case s.isDefault && isMatch:
+	case isMatch && !s.isDownloaded():
+		return matching
+	case isMatch && s.isDefault:
 		return matchingDefault
 	case s.isDefault || s.isDownloaded():
 		return remote
-	case isMatch:
-		return matching
 	case e.clears(s):
 		return cleared
 	case len(words.lines) == 0 && len(l.causes) > 0 && !words.hasChoice:
@@ -138,6 +138,8 @@ func (l lead) prior() int {
 		return 3
 	case l.suspect.isInput:
 		return 2
+	case l.suspect.isDefault:
+		return -1
 	case len(l.causes) == 0:
 		return 1
 	}
@@ -150,7 +152,8 @@ func covering(leads []lead, cause *link) (kept []lead) {
 	for _, l := range leads {
 		if l.rank == certain {
 			kept = append(kept, l)
-		} else if l.rank == matching && !cause.isUnknown {
+		}
+		if l.rank == matching {
 			matches = append(matches, l)
 		}
 	}

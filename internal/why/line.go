@@ -7,7 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// showLine puts into a step the whole line that a lead points to: the one that holds the new value, or else its only one.
+// showLine puts into a step the whole line that a lead points to:
+// the one that holds the new value, or else its only one.
 func (x *Explainer) showLine(step *Step, end lead, e *evidence) {
 	at := writtenAt{end.place, end.place.Start.Line}
 	switch {

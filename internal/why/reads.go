@@ -142,7 +142,7 @@ func (x *Explainer) readLink(address planfile.Address, name string, path value.P
 	if last == nil {
 		l := inferred(name + " was read while planning, and may differ from last time").in(block)
 		if block != nil {
-			l.blames(resultOf(block)).because(x.argumentSources(scope, block)...)
+			l.blames(x.resultOf(block)).because(x.argumentSources(scope, block)...)
 		}
 		return l
 	}
@@ -157,7 +157,9 @@ func (x *Explainer) readLink(address planfile.Address, name string, path value.P
 	return x.reference(name+" was read while planning, and differs from last time", x.rereads[address]).in(block)
 }
 
-func resultOf(block *config.Block) string { return "the result of " + block.Address().String() }
+func (x *Explainer) resultOf(block *config.Block) string {
+	return "the result of " + x.name(block.Address())
+}
 
 func (x *Explainer) argumentSources(scope eval.Scope, block *config.Block) (found []*link) {
 	for _, name := range argumentNames(block) {
@@ -176,7 +178,7 @@ func (s subject) rereadCauses() (causes []*link) {
 	causes = s.argumentCauses(func(difference) bool { return true })
 	if causes == nil {
 		l := inferred("no argument that is written differs: one was taken out, or what it reads has changed")
-		l.blames(resultOf(s.block)).suspect.place = s.block.Range
+		l.blames(s.resultOf(s.block)).suspect.place = s.block.Range
 		return []*link{l}
 	}
 	return causes

@@ -107,11 +107,11 @@ func (x *Explainer) settingsIn(module *config.Module) map[hclsyntax.Expression]s
 	}
 	for _, block := range module.Blocks {
 		for name, expr := range block.Attrs {
-			found[x.evaluator.Syntax(expr)] = settingOf(block, name, prefix)
+			found[x.evaluator.Syntax(expr)] = x.settingOf(block, name, prefix)
 		}
 		for _, nested := range block.Blocks {
 			nested.EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
-				found[x.evaluator.Syntax(expr)] = settingOf(block, nested.Makes(), prefix)
+				found[x.evaluator.Syntax(expr)] = x.settingOf(block, nested.Makes(), prefix)
 			})
 		}
 	}
@@ -119,10 +119,10 @@ func (x *Explainer) settingsIn(module *config.Module) map[hclsyntax.Expression]s
 	return found
 }
 
-func settingOf(block *config.Block, name, prefix string) setting {
+func (x *Explainer) settingOf(block *config.Block, name, prefix string) setting {
 	switch {
 	case block.IsResource():
-		return setting{name, prefix + block.Address().String()}
+		return setting{name, prefix + x.name(block.Address())}
 	case block.Type == "locals":
 		return setting{name: prefix + "local." + name}
 	case block.Type == "variable":

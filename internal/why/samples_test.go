@@ -196,12 +196,12 @@ var samples = map[string]sample{
 			variable "protect" {;default = false;};variable "other" {;default = "x";};locals {;size = var.size;}
 			resource "x_r" "admin" {;count = var.create && var.attach_admin ? 1 : 0;}
 			resource "x_r" "a" {;status = format("%s Suspended", var.versioned);}
-			resource "x_r" "b" {;protect = var.other == "x" && var.protect;};resource "x_r" "c" {;n = 1 + length(var.other);}
-			resource "x_r" "d" {;size = local.size;kind = var.kind;};resource "x_r" "new" {}`,
+			resource "x_r" "b" {;guard = var.other == "x" && var.protect;};resource "x_r" "c" {;n = 1 + length(var.other);}
+			resource "x_r" "d" {;size = local.size;kind = "${var.kind}-new";};resource "x_r" "new" {}`,
 		changes: []row{
 			{"module.d.x_r.admin[0]", "null", "{}"}, {"module.d.x_r.a", `{"status":"Enabled"}`, `{"status":"Suspended"}`},
-			{"module.d.x_r.b", `{"protect":true}`, `{"protect":false}`}, {"module.d.x_r.c", `{"n":7}`, `{"n":2}`},
-			{"module.d.x_r.d", `{"size":1,"kind":"a"}`, `{"size":2,"kind":"b"}`}, {"module.d.x_r.new", "null", "{}"},
+			{"module.d.x_r.b", `{"guard":true}`, `{"guard":false}`}, {"module.d.x_r.c", `{"n":7}`, `{"n":2}`},
+			{"module.d.x_r.d", `{"size":1,"kind":"a"}`, `{"size":2,"kind":"b-new"}`}, {"module.d.x_r.new", "null", "{}"},
 		},
 	},
 	"data-sources": {
@@ -343,6 +343,37 @@ var samples = map[string]sample{
 		changes: []row{
 			{"x_r.a", `{"id":"i","tag":"one"}`, `{"id":"i","tag":"two"}`}, {"x_r.policy", `{"json":"j"}`, `{"json":"?"}`},
 			{"data.x_d.p", "null", `{"on":"i","can":["read","purge"],"effect":null,"none":[],"json":"?"}`},
+		},
+	},
+	"close-calls": {
+		root: `variable "p" {};variable "q" {};variable "n" {};variable "i" {};variable "j" {};variable "k" {}
+			resource "x_r" "reused" {;doc = jsonencode({ a = "${var.p}-${var.q}" });}
+			resource "x_r" "chosen" {;v = "pre-${var.n > 1 ? "a" : "b"}";}
+			resource "x_r" "tie1" {;n = var.i + var.k;};resource "x_r" "tie2" {;n = var.j + var.k;}
+			module "m" {;source = "./m";given = 3;}`,
+		local: `variable "given" {};variable "flag_name" {;default = 4;};variable "on" {;default = false;}
+			resource "x_r" "sum" {;n = var.flag_name + var.given;};resource "x_r" "flag" {;flag = var.flag_name > 0 && var.on;}`,
+		inputs: map[string]string{"p": `"x"`, "q": `"y"`, "n": "0", "i": "1", "j": "1", "k": "1"},
+		changes: []row{
+			{"x_r.reused", `{"doc":"{\"a\":\"x-1\",\"b\":\"y \"}"}`, `{"doc":"{\"a\":\"x-y\",\"b\":\"y\"}"}`},
+			{"x_r.chosen", `{"v":"pre-a"}`, `{"v":"pre-b"}`}, {"x_r.tie1", `{"n":9}`, `{"n":2}`}, {"x_r.tie2", `{"n":9}`, `{"n":2}`},
+			{"module.m.x_r.sum", `{"n":9}`, `{"n":7}`}, {"module.m.x_r.flag", `{"flag":true}`, `{"flag":false}`},
+		},
+	},
+	"merged-tags-force": {
+		root: `resource "aws_r" "a" {;tags = { a = "2" };}`, forces: "tags_all",
+		changes: []row{{"aws_r.a", `{"tags":{"a":"1"},"tags_all":{"a":"1"}}`, `{"tags":{"a":"2"},"tags_all":{"a":"2"}}`}},
+	},
+	"a-read-waits-for-no-move": {
+		root: `resource "x_r" "moved" {};resource "x_r" "new" {};data "x_d" "p" {;on = x_r.new.id;}
+			data "x_d" "q" {;depends_on = [x_r.moved];}`,
+		reads: []row{{"data.x_d.p", `{"on":"i"}`, `{}`}},
+		changes: []row{
+			{"x_r.moved", "{}", "{}"}, {"x_r.new", "null", `{"id":"?"}`},
+			{"data.x_d.p", "null", `{"on":"?"}`}, {"data.x_d.q", "null", "{}"},
+		},
+		edit: func(p *planfile.Plan) {
+			p.Changes[0].MovedFrom = &planfile.Address{Mode: planfile.ManagedResource, Type: "x_r", Name: "old"}
 		},
 	},
 	"no-changes": {changes: []row{kept}},

@@ -154,12 +154,13 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 		attribute = path[0].Name
 		name += "." + attribute
 	}
-	isTransient := change.Action == planfile.Create || change.Action == planfile.Delete || change.Action == planfile.Read
+	changesWhole := change.Action == planfile.Create || change.Action == planfile.Delete ||
+		change.Action == planfile.Read && attribute == ""
 	var l *link
 	switch drift := x.drift[address]; {
 	case x.read[address] != nil && change.Action != planfile.Read:
 		return x.readLink(address, name, path)
-	case change.Action != planfile.NoOp && (isTransient && (change.Action != planfile.Read || attribute == "") || differsAt(change.Before, change.After, path)):
+	case change.Action != planfile.NoOp && (changesWhole || differsAt(change.Before, change.After, path)):
 		text := name + " " + x.predicate(change)
 		if attribute != "" {
 			text = name + " changes, as that resource " + x.predicate(change)
@@ -167,12 +168,11 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 		l = x.reference(text, change)
 		l.attribute = attribute
 	case drift != nil && differsAt(drift.Before, drift.After, path):
-		l = known(name + " was changed outside " + string(x.plan.Producer) + " since the last apply").blames(x.outside())
+		l = x.drifted(name)
 		x.references[change] = append(x.references[change], l)
 	default:
 		return nil
 	}
-	l.meetsChange = true
 	_, block := x.plan.Config.Resource(address)
 	return l.in(block)
 }
@@ -184,7 +184,8 @@ func differsAt(before, after value.Lazy, path value.Path) bool {
 		oldPart, inOld := old.At(value.Path{step})
 		nowPart, inNow := now.At(value.Path{step})
 		if !inOld || !inNow {
-			return !old.Equal(now) && (inOld || inNow || eval.IsWild(step) || now.Kind() == unknown || old.Kind() == value.Set)
+			mayHold := inOld || inNow || eval.IsWild(step) || now.Kind() == unknown || old.Kind() == value.Set
+			return mayHold && !old.Equal(now)
 		}
 		old, now = oldPart, nowPart
 	}

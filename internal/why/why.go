@@ -63,8 +63,8 @@ type Explainer struct {
 func New(plan *loaded.Plan) *Explainer {
 	const defaultSteps = 60
 	x := &Explainer{
-		MaxSteps: defaultSteps, plan: plan, differ: &diff.Differ{Plan: plan.Plan, Mask: plan.Mask}, source: plan.Source(),
-		facts: gatherFacts(plan), links: newLinks(),
+		MaxSteps: defaultSteps, plan: plan, differ: &diff.Differ{Plan: plan.Plan, Mask: plan.Mask},
+		source: plan.Source(), facts: gatherFacts(plan), links: newLinks(),
 	}
 	if plan.Config != nil {
 		x.evaluator = eval.New(plan.Plan, plan.Config)
@@ -72,7 +72,8 @@ func New(plan *loaded.Plan) *Explainer {
 	return x
 }
 
-// Explain returns the causes and the effects of what happens at an address. Changes is empty if the plan does not know it.
+// Explain returns the causes and the effects of what happens at an address.
+// Changes is empty if the plan does not know it.
 // The address of a root output has the Type "output".
 func (x *Explainer) Explain(address planfile.Address) Explanation {
 	explanation := Explanation{Address: x.name(address), Changes: []Step{}, Dependents: []Step{}}
@@ -100,7 +101,8 @@ func (x *Explainer) Caveats() (caveats []string) {
 	case x.plan.Config == nil:
 		caveats = append(caveats, "the configuration could not be read, so the chains end at the attributes")
 	case !x.plan.Config.HasSource:
-		caveats = append(caveats, "JSON lists references but has no source, locals or lifecycle blocks, so links are inferred or missing; the saved plan says more")
+		caveats = append(caveats, "JSON lists references but has no source, locals or lifecycle blocks, "+
+			"so links are inferred or missing; the saved plan says more")
 	case x.evaluator.Err() != nil:
 		caveats = append(caveats, x.evaluator.Err().Error()+", so some chains are cut short or less exact")
 	}

@@ -36,8 +36,14 @@ func (x *Explainer) name(address planfile.Address) string { return x.plan.Mask.N
 
 func (x *Explainer) moduleName(module string) string { return x.name(planfile.Address{Module: module}) }
 
-// outside is the root cause of whatever was changed by hand.
-func (x *Explainer) outside() string { return "a change outside " + string(x.plan.Producer) }
+func (x *Explainer) outside() string { return "outside " + string(x.plan.Producer) }
+
+// drifted starts a link for something that was changed by hand.
+func (x *Explainer) drifted(name string) *link {
+	l := known(name + " was changed " + x.outside() + " since the last apply").blames("a change " + x.outside())
+	l.meetsChange = true
+	return l
+}
 
 func transition(before, after diff.Value, invisible diff.Invisible) string {
 	switch {
