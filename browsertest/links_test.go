@@ -90,7 +90,7 @@ func TestTheAddressHoldsTheView(t *testing.T) {
 			assert.Equal(t, text, page.visible("#stale code"), name)
 			assert.Equal(t, all, page.addresses(), name)
 		}
-		for _, hash := range []string{"%", "%zz=%ff", "r3", "open=search&closed=&unfold=x&once=x", "__proto__=x&change="} {
+		for _, hash := range []string{"%", "%zz=%ff", "r3", "open=search&unfold=x&once=x", "__proto__=x&change="} {
 			page.visit(address + "#" + hash)
 			assert.Equal(t, all, page.addresses(), hash)
 		}

@@ -35,7 +35,8 @@ func inFolder(t *testing.T, scenarios map[string]string) {
 func (p tab) cutOff(selector string) string {
 	p.t.Helper()
 	return p.text(`[...document.querySelectorAll(` + strconv.Quote(selector) + `)]
-		.filter(e => e.scrollWidth > e.clientWidth || e.getBoundingClientRect().right > innerWidth).map(e => e.textContent)`)
+		.filter(e => e.scrollWidth > e.clientWidth || e.getBoundingClientRect().right > innerWidth)
+		.map(e => e.textContent)`)
 }
 
 func TestWhatThePageSays(t *testing.T) {
@@ -45,7 +46,8 @@ func TestWhatThePageSays(t *testing.T) {
 	t.Run("one plan of several", func(t *testing.T) {
 		inFolder(t, map[string]string{"app": "lifecycle", "idle": "no-changes", "names": "outputs-only"})
 		page := openTab(browser, t, "app", "idle", "names")
-		assert.Equal(t, "Any plan,app,idle,names", page.text(`[...document.querySelector("[name=plan]")].map(e => e.text)`))
+		assert.Equal(t, "Any plan,app,idle,names",
+			page.text(`[...document.querySelector("[name=plan]")].map(e => e.text)`))
 		page.click(".bar[value=app]")
 		assert.Equal(t, "15 of 15 changes, 3 of 5 outputs", page.visible("#status"))
 		assert.Equal(t, "3", page.count(".output .row"))
@@ -53,7 +55,8 @@ func TestWhatThePageSays(t *testing.T) {
 		assert.Equal(t, "output.region|output.zones", page.addresses())
 		assert.Equal(t, `"eu-west-1" -> "eu-central-1"`, page.visible(".gist"))
 		page.click(".bar[value=idle]")
-		assert.Equal(t, "idle No changes. Your infrastructure matches the configuration.", page.visible(".plan h2, #nothing"))
+		assert.Equal(t, "idle No changes. Your infrastructure matches the configuration.",
+			page.visible(".plan h2, #nothing"))
 	})
 
 	t.Run("failed and targeted plans", func(t *testing.T) {
@@ -144,7 +147,8 @@ func TestWhatThePageSays(t *testing.T) {
 			plantest.Change(t, "e.this", before, fmt.Sprintf(after, 2)),
 			plantest.Change(t, "f.this", `{"size": 1}`, `{"size": 3}`))
 		page := openTab(browser, t, plantest.Save(t, plantest.New("", changes...)))
-		assert.Equal(t, `e.this|f.this|tags.team|Show the 4`, page.visible(".row > summary > code, .shared code, .more"))
+		assert.Equal(t, `e.this|f.this|tags.team|Show the 4`,
+			page.visible(".row > summary > code, .shared code, .more"))
 		page.click("#unfold")
 		assert.Equal(t, 1, strings.Count(page.visible(".diff"), `"blue"`))
 
@@ -165,9 +169,12 @@ func TestWhatThePageSays(t *testing.T) {
 	t.Run("risks lead, the gravest first", func(t *testing.T) {
 		page := openTab(browser, t, plantest.Save(t, plantest.New("",
 			plantest.Change(t, "aws_db_instance.large",
-				`{"instance_class": "a", "apply_immediately": false}`, `{"instance_class": "b", "apply_immediately": false}`),
-			plantest.Change(t, "aws_db_instance.kept", `{"backup_retention_period": 7}`, `{"backup_retention_period": 1}`),
-			plantest.Change(t, "aws_db_instance.open", `{"publicly_accessible": false}`, `{"publicly_accessible": true}`))))
+				`{"instance_class": "a", "apply_immediately": false}`,
+				`{"instance_class": "b", "apply_immediately": false}`),
+			plantest.Change(t, "aws_db_instance.kept",
+				`{"backup_retention_period": 7}`, `{"backup_retention_period": 1}`),
+			plantest.Change(t, "aws_db_instance.open",
+				`{"publicly_accessible": false}`, `{"publicly_accessible": true}`))))
 		assert.Equal(t, "Risks 3", page.text(`document.querySelector("h2").textContent`))
 		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept", page.visible("#risks summary a"))
 		assert.Equal(t, "aws_db_instance.open|aws_db_instance.kept|aws_db_instance.large", page.addresses())
@@ -184,7 +191,8 @@ func TestWhatThePageSays(t *testing.T) {
 	t.Run("a cause lists its changes", func(t *testing.T) {
 		page := openTab(browser, t, plantest.Path("aws-stack/tf-1.15.5.plan"))
 		const cause = `#causes [value="var.subnet_offset"]`
-		assert.Equal(t, "var.subnet_offset inferred main.tf:1: var.subnet_offset is 10||2 changes", page.visible(cause+" > *"))
+		assert.Equal(t, "var.subnet_offset inferred main.tf:1: var.subnet_offset is 10||2 changes",
+			page.visible(cause+" > *"))
 		page.click(cause)
 		assert.Equal(t, `aws_subnet.private["b"]|aws_route_table_association.private["b"]`, page.addresses())
 		want := page.view()

@@ -108,7 +108,8 @@ func (p tab) search(keys string) { p.press("/" + kb.Backspace + keys) }
 // text evaluates an expression once the events that are due have been handled.
 func (p tab) text(expression string) string {
 	p.t.Helper()
-	script := `new Promise(done => requestAnimationFrame(() => setTimeout(done))).then(() => ` + expression + `).then(String)`
+	const settled = `new Promise(done => requestAnimationFrame(() => setTimeout(done)))`
+	script := settled + `.then(() => ` + expression + `).then(String)`
 	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise))
 	require.NoError(p.t, err)
 	return text
@@ -117,8 +118,7 @@ func (p tab) text(expression string) string {
 // visible returns the texts of the elements that can be seen, joined by "|".
 func (p tab) visible(selector string) string {
 	p.t.Helper()
-	elements := `[...document.querySelectorAll(` + strconv.Quote(selector) + `)]`
-	return p.text(elements + `.filter(e => e.checkVisibility()).map(e => e.textContent).join("|")`)
+	return p.text(visibleElements(selector) + `.map(e => e.textContent).join("|")`)
 }
 
 func (p tab) addresses() string { return p.visible(".row > summary > code") }
@@ -127,7 +127,11 @@ func (p tab) unfolded() string  { return p.visible(".row[open] > summary > code"
 // count returns how many elements can be seen.
 func (p tab) count(selector string) string {
 	p.t.Helper()
-	return p.text(`[...document.querySelectorAll(` + strconv.Quote(selector) + `)].filter(e => e.checkVisibility()).length`)
+	return p.text(visibleElements(selector) + `.length`)
+}
+
+func visibleElements(selector string) string {
+	return `[...document.querySelectorAll(` + strconv.Quote(selector) + `)].filter(e => e.checkVisibility())`
 }
 
 // choose picks an entry of a menu by typing its start.

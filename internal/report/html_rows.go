@@ -249,7 +249,8 @@ func listing(e Excerpt) template.HTML {
 	width := len(strconv.Itoa(e.Line + len(e.Lines) - 1))
 	for i, content := range e.Lines {
 		number := strconv.Itoa(e.Line + i)
-		text.WriteString("<i>" + strings.Repeat(" ", width-len(number)) + number + "</i>" + htmlText(diag.EscapeInline(content)) + "\n")
+		text.WriteString("<i>" + strings.Repeat(" ", width-len(number)) + number + "</i>")
+		text.WriteString(htmlText(diag.EscapeInline(content)) + "\n")
 	}
 	return template.HTML(text.String())
 }

@@ -29,11 +29,13 @@ func TestHTMLIsMaskedAndRepeatable(t *testing.T) {
 func TestTextStaysTextInHTML(t *testing.T) {
 	tagsOf := func(page string) []string {
 		_, body, _ := strings.Cut(page, "</head>")
-		return regexp.MustCompile(`<[^>]*>`).FindAllString(regexp.MustCompile(`="[^"<>]*"`).ReplaceAllString(body, ""), -1)
+		body = regexp.MustCompile(`="[^"<>]*"`).ReplaceAllString(body, "")
+		return regexp.MustCompile(`<[^>]*>`).FindAllString(body, -1)
 	}
 	pageWith := func(text string) string {
 		report := reportWithText(text)
-		report.Risks = []check.Finding{{Rule: "risk", IsRisk: true, Message: text + ": " + text, Instances: []string{text}}}
+		report.Risks = []check.Finding{{Rule: "risk", IsRisk: true,
+			Message: text + ": " + text, Instances: []string{text}}}
 		report.Causes = []why.Cause{{Text: text, File: text, Line: 1, Code: text, Addresses: []string{text}}}
 		options := Options{Problems: []*diag.Diagnostic{{Path: text, Summary: text}}}
 		var page strings.Builder
@@ -46,29 +48,33 @@ func TestTextStaysTextInHTML(t *testing.T) {
 		if !strings.Contains(text, "\n") {
 			assert.Equal(t, plain, tagsOf(page), text)
 		}
-		assert.False(t, regexp.MustCompile(`(?m)^\s*::|##(vso)?\[|[\x00-\x08\x0b-\x1f\x{202e}]`).MatchString(page), text)
+		assert.False(t,
+			regexp.MustCompile(`(?m)^\s*::|##(vso)?\[|[\x00-\x08\x0b-\x1f\x{202e}]`).MatchString(page), text)
 	}
 }
 
 func TestChartsPutWhatIsDestroyedFirst(t *testing.T) {
 	created := &row{Kind: "create", Module: "a"}
 	rows := []*row{
-		created, created, {Kind: "update", Module: "a"}, created, {Kind: "delete", Module: "b", Destroys: true}, {Kind: outputKind},
+		created, created, {Kind: "update", Module: "a"}, created,
+		{Kind: "delete", Module: "b", Destroys: true}, {Kind: outputKind},
 	}
 	assert.Equal(t, []bar{
-		{Facet: "module", Name: "b", Label: "b", Count: 1, Percent: 25, Shares: []share{{"delete", "Destroy", 1}}, destroyed: 1},
-		{Facet: "module", Name: "a", Label: "a", Count: 4, Percent: 100, Shares: []share{{"update", "Update", 1}, {"create", "Create", 3}}},
+		{Facet: "module", Name: "b", Label: "b", Count: 1, Percent: 25,
+			Shares: []share{{"delete", "Destroy", 1}}, destroyed: 1},
+		{Facet: "module", Name: "a", Label: "a", Count: 4, Percent: 100,
+			Shares: []share{{"update", "Update", 1}, {"create", "Create", 3}}},
 	}, newChart("module", barsBy(rows, func(r *row) string { return r.Module }), byDanger).Top)
 }
 
 func TestShortTitlesTellPlansApart(t *testing.T) {
 	want := map[string]string{
 		"envs/prod.plan": "envs/prod.plan",
-		"infrastructure/live/production/eu-central-1/dns/tfplan":      "…/eu-central-1/dns/tfplan",
-		`C:\builds\infrastructure\live\production\shop\x.plan`:        `…\live\production\shop\x.plan`,
-		"live/blue/eu-central-1/payments-platform/network/tfplan":     "…/blue/eu-central-1/payments-platform/network/tfplan",
-		"live/green/eu-central-1/payments-platform/network/tfplan":    "…/green/eu-central-1/payments-platform/network/tfplan",
-		"terraform-plan-of-the-payments-platform-in-production-7.bin": "…-platform-in-production-7.bin",
+		"infrastructure/live/production/eu-central-1/dns/tfplan": "…/eu-central-1/dns/tfplan",
+		`C:\builds\infrastructure\live\production\shop\x.plan`:   `…\live\production\shop\x.plan`,
+		"live/blue/eu-west-1/payments/network/tfplan":            "…/blue/eu-west-1/payments/network/tfplan",
+		"live/green/eu-west-1/payments/network/tfplan":           "…/green/eu-west-1/payments/network/tfplan",
+		"plan-of-the-payments-platform-in-production-7.bin":      "…-platform-in-production-7.bin",
 	}
 	assert.Equal(t, want, shortTitles(slices.Collect(maps.Keys(want))))
 }
@@ -84,7 +90,8 @@ func TestRoutineRisksAreFolded(t *testing.T) {
 		risk := check.Finding{IsRisk: true, Rank: rank, Severity: severity}
 		return slices.Repeat([]pageFinding{{placedFinding: placedFinding{Finding: risk}}}, count)
 	}
-	notable, routine, failing := risks(1, check.Notable, ""), risks(2, check.Routine, ""), risks(1, check.Routine, check.Error)
+	notable, routine, failing :=
+		risks(1, check.Notable, ""), risks(2, check.Routine, ""), risks(1, check.Routine, check.Error)
 	assert.Equal(t, findingList{4, slices.Concat(failing, notable), routine, "2 routine risks"},
 		newRiskList(slices.Concat(notable, routine, failing)))
 	many := slices.Concat(risks(21, check.Serious, ""), routine)

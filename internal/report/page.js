@@ -196,7 +196,8 @@ function startList(form) {
       section.listed = once.checked ? firstOfEachEdit(section.matching) : section.matching;
       section.limit = section.node.matches(".minor") && !isNarrowed ? 0 : rowsAtFirst;
       section.node.hidden = matching.size === 0;
-      section.node.querySelector(".count").textContent = (isFiltered ? matching.size + " of " : "") + section.rows.length;
+      const count = section.node.querySelector(".count");
+      count.textContent = (isFiltered ? matching.size + " of " : "") + section.rows.length;
       drawSection(section);
     }
     const matching = sections.flatMap((section) => section.matching);
@@ -222,10 +223,11 @@ function startList(form) {
 
   function drawControls(isFiltered) {
     const counted = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
-    const share = (some, noun) => (isFiltered ? some.filter((row) => !row.hidden).length + " of " : "") + counted(some.length, noun);
+    const matching = (some) => some.filter((row) => !row.hidden);
+    const share = (some, noun) => (isFiltered ? matching(some).length + " of " : "") + counted(some.length, noun);
     const changes = rows.filter((row) => !isOutput(row)), outputs = rows.filter(isOutput);
     const status = [share(changes, "change")];
-    if (once.checked) status.push("shown as " + counted(firstOfEachEdit(changes.filter((row) => !row.hidden)).length, "edit"));
+    if (once.checked) status.push("shown as " + counted(firstOfEachEdit(matching(changes)).length, "edit"));
     if (outputs.length > 0 && !editOf) status.push(share(outputs, "output"));
     byId("status").textContent = status.join(", ");
     byId("edit").hidden = !editOf;
@@ -275,7 +277,8 @@ function startList(form) {
     const pre = row.querySelector(".diff[data-marks]");
     if (!pre) return;
     paint(pre);
-    if (row.dataset.source) row.lastElementChild.append(rowWith(row.dataset.source).querySelector(".source").cloneNode(true));
+    const source = row.dataset.source && rowWith(row.dataset.source).querySelector(".source");
+    if (source) row.lastElementChild.append(source.cloneNode(true));
     const tools = row.querySelector(".body > p"), alike = row.querySelector(".alike");
     if (alike) tools.append(button(`List the ${parseInt(alike.textContent)} with this edit`, () => listEdit(row)));
     const href = "#" + new URLSearchParams({ change: keyOf(row) });
