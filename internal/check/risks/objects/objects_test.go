@@ -56,7 +56,8 @@ func TestSettingsRaiseARiskInOneDirectionOnly(t *testing.T) {
 		{"google_pubsub_topic", "message_retention_duration", `"604800s"`, "null",
 			`weaker-safeguard: data is kept for less time: message_retention_duration goes from "604800s" to none`},
 		{"azurerm_mssql_database", "long_term_retention_policy.weekly_retention", `"P1Y"`, `"P12W"`,
-			`weaker-safeguard: backups are reduced: long_term_retention_policy.weekly_retention goes from "P1Y" to "P12W"`},
+			`weaker-safeguard: backups are reduced: ` +
+				`long_term_retention_policy.weekly_retention goes from "P1Y" to "P12W"`},
 		{"google_kms_crypto_key", "rotation_period", `"7776000s"`, `""`,
 			`weaker-safeguard: rotation is reduced: rotation_period goes from "7776000s" to none`},
 		{"azurerm_mysql_flexible_server", "high_availability", `[{"mode":"SameZone"}]`, "[]",
@@ -73,10 +74,12 @@ func TestSettingsRaiseARiskInOneDirectionOnly(t *testing.T) {
 			"weaker-safeguard: deletion protection is turned off: enable_deletion_protection goes from true to false"},
 		{"aws_elasticache_replication_group", "num_cache_clusters", "3", "1",
 			"weaker-safeguard: redundancy is reduced: num_cache_clusters goes from 3 to 1"},
-		{"aws_ecs_service", "desired_count", "2", "0", "outage: will be scaled to zero: desired_count goes from 2 to 0"},
+		{"aws_ecs_service", "desired_count", "2", "0",
+			"outage: will be scaled to zero: desired_count goes from 2 to 0"},
 		{"kubernetes_cron_job_v1", "spec.suspend", "false", "true",
 			"outage: will be stopped: spec.suspend goes from false to true"},
-		{"google_dns_record_set", "rrdatas", `["a","b"]`, `["a"]`, `outage: traffic will go elsewhere: rrdatas loses "b"`},
+		{"google_dns_record_set", "rrdatas", `["a","b"]`, `["a"]`,
+			`outage: traffic will go elsewhere: rrdatas loses "b"`},
 	} {
 		old, now := holding(test.path, test.old), holding(test.path, test.now)
 		assert.Equal(t, test.want, withoutAddress(t, "", plantest.Change(t, test.resourceType+".a", old, now)))
@@ -96,10 +99,15 @@ func TestUpdates(t *testing.T) {
 			"aws_db_instance", `{"deletion_protection":true}`, `{"deletion_protection":false}`, "",
 		},
 		"another kind of encryption": {
-			"aws_sqs_queue", `{"sqs_managed_sse_enabled":true}`, `{"sqs_managed_sse_enabled":false,"kms_master_key_id":"?"}`, "",
+			"aws_sqs_queue", `{"sqs_managed_sse_enabled":true}`,
+			`{"sqs_managed_sse_enabled":false,"kms_master_key_id":"?"}`, "",
 		},
 		"a firewall that is not in use": {
-			"azurerm_key_vault", `{"network_acls":[{"default_action":"Deny"}]}`, `{"public_network_access_enabled":false}`, "",
+			"azurerm_key_vault", `{"network_acls":[{"default_action":"Deny"}]}`,
+			`{"public_network_access_enabled":false}`, "",
+		},
+		"a zero for what is unset": {
+			"google_container_node_pool", `{"node_config":[{}]}`, `{"node_config":[{"disk_size_gb":0}]}`, "",
 		},
 		"a text record": {"aws_route53_record", `{"type":"TXT","records":["a"]}`, `{"type":"TXT","records":["b"]}`, ""},
 		"one effect": {
@@ -117,7 +125,8 @@ func TestUpdates(t *testing.T) {
 			"outage: will be restarted in its next maintenance window: port goes from 1 to 2",
 		},
 		"a script": {
-			"aws_instance", `{"user_data":"a\nb"}`, `{"user_data":"a\nc"}`, "outage: will be restarted: user_data changes",
+			"aws_instance", `{"user_data":"a\nb"}`, `{"user_data":"a\nc"}`,
+			"outage: will be restarted: user_data changes",
 		},
 		"an internal balancer": {"kubernetes_service", `{}`, `{` + internal + `,` + balancer + `}`, ""},
 		"no longer internal": {
@@ -125,7 +134,8 @@ func TestUpdates(t *testing.T) {
 			`exposure: will be reachable from the internet: spec.type is "LoadBalancer", and what kept it private goes`,
 		},
 	} {
-		assert.Equal(t, test.want, withoutAddress(t, "", plantest.Change(t, test.resourceType+".a", test.old, test.now)), name)
+		assert.Equal(t, test.want, withoutAddress(t, "", plantest.Change(t, test.resourceType+".a",
+			test.old, test.now)), name)
 	}
 }
 
@@ -177,9 +187,12 @@ func TestLosses(t *testing.T) {
 		changes []*change
 		want    string
 	}{
-		"destroyed": {[]*change{gone("aws_nat_gateway.a", "{}")}, "outage aws_nat_gateway.a: this NAT gateway will be destroyed"},
+		"destroyed": {
+			[]*change{gone("aws_nat_gateway.a", "{}")}, "outage aws_nat_gateway.a: this NAT gateway will be destroyed",
+		},
 		"replaced, and so not restarted": {
-			[]*change{replaced("aws_instance.a", `{"instance_type":"a"}`, `{"instance_type":"b"}`, planfile.DeleteThenCreate)},
+			[]*change{replaced("aws_instance.a", `{"instance_type":"a"}`, `{"instance_type":"b"}`,
+				planfile.DeleteThenCreate)},
 			"outage aws_instance.a: this machine will be replaced",
 		},
 		"the new one first": {
@@ -193,11 +206,15 @@ func TestLosses(t *testing.T) {
 			[]*change{gone("aws_lb.a", `{"arn":"x"}`), gone("aws_lb_listener.a", `{"load_balancer_arn":"x"}`)},
 			"outage aws_lb.a: this load balancer will be destroyed",
 		},
-		"deposed":   {[]*change{deposed}, ""},
-		"forgotten": {[]*change{replacing(gone("aws_lb.a", `{"enable_deletion_protection":true}`), planfile.Forget)}, ""},
+		"deposed": {[]*change{deposed}, ""},
+		"forgotten": {
+			[]*change{replacing(gone("aws_lb.a", `{"enable_deletion_protection":true}`), planfile.Forget)}, "",
+		},
 		"abandoned": {[]*change{gone("google_project.a", `{"deletion_policy":"ABANDON"}`)}, ""},
 		"a proof":   {[]*change{gone("aws_route53_record.a", `{"records":["_a.acm-validations.aws."]}`)}, ""},
-		"a guard":   {[]*change{gone("aws_flow_log.a", "{}")}, "weaker-safeguard aws_flow_log.a: this flow log will be removed"},
+		"a guard": {
+			[]*change{gone("aws_flow_log.a", "{}")}, "weaker-safeguard aws_flow_log.a: this flow log will be removed",
+		},
 		"a guard against exposure": {
 			[]*change{gone("aws_s3_bucket_public_access_block.a", block), gone("aws_s3_bucket_policy.a", bucket)},
 			`exposure aws_s3_bucket_public_access_block.a: this public access block will be removed from "b"`,
@@ -221,7 +238,9 @@ func TestLosses(t *testing.T) {
 			"apply-will-fail aws_rds_cluster.a: cannot be replaced while deletion_protection is true; " +
 				"the new value comes too late, since it is for the new object only",
 		},
-		"protected from purging only": {[]*change{gone("azurerm_key_vault.a", `{"purge_protection_enabled":true}`)}, ""},
+		"protected from purging only": {
+			[]*change{gone("azurerm_key_vault.a", `{"purge_protection_enabled":true}`)}, "",
+		},
 		"forced": {
 			[]*change{gone("aws_instance.a", `{"disable_api_termination":true,"force_destroy":true}`)},
 			"outage aws_instance.a: this machine will be destroyed",
@@ -313,7 +332,8 @@ func TestActions(t *testing.T) {
 	provider := planfile.Provider{Source: planfile.Terraform.ImpliedSource("x")}
 	trigger := &planfile.Trigger{Resource: "x_y.a", Event: "AfterCreate"}
 	plan.Invocations = []planfile.Invocation{{Address: "action.x_call.a", Provider: provider, Trigger: trigger}}
-	assert.Equal(t, []string{"runs-code action.x_call.a: this action will be invoked, triggered by AfterCreate of x_y.a"},
+	assert.Equal(t,
+		[]string{"runs-code action.x_call.a: this action will be invoked, triggered by AfterCreate of x_y.a"},
 		judgetest.Run(t, objects.Judge, judgetest.Open(t, plan)))
 }
 

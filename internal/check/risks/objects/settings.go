@@ -156,7 +156,8 @@ func (r reading) hasMoved() bool {
 	case catalog.OlderTLS:
 		return len(old) > 0 && len(now) > 0 && leastTLS(now[0].Text()) < leastTLS(old[0].Text())
 	}
-	return len(old.without(now))+len(now.without(old)) > 0
+	// Older providers store a zero for what was never set.
+	return slices.Concat(old.without(now), now.without(old)).fit("*")
 }
 
 // fact says what happens to the setting.
