@@ -102,7 +102,7 @@ func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, *hcl.Bo
 
 func exprOf(attr *hcl.Attribute) *config.Expr {
 	syntax, _ := attr.Expr.(hclsyntax.Expression) // the file is in native syntax
-	return &config.Expr{Syntax: syntax}
+	return config.ExprOf(syntax)
 }
 
 func (s *Settings) readBlock(block *hcl.Block) error {
@@ -166,7 +166,7 @@ func (s *Selector) readConditions(attrs hcl.Attributes) (err error) {
 	}
 	if attr := attrs[when]; attr != nil {
 		s.whenLine = attr.Range.Start.Line
-		s.when, err = eval.NewCondition(exprOf(attr).Syntax)
+		s.when, err = eval.NewCondition(exprOf(attr).Syntax())
 		if err != nil {
 			return fmt.Errorf("%s on line %d: %w", when, s.whenLine, err)
 		}

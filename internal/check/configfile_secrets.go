@@ -34,7 +34,7 @@ func readChoices(attr *hcl.Attribute, hides bool) (choices secrets.Choices, err 
 		return nil, nil
 	}
 	syntax, _ := attr.Expr.(hclsyntax.Expression) // the file is in native syntax
-	list, isConstant := (&config.Expr{Syntax: syntax}).Constant()
+	list, isConstant := config.ExprOf(syntax).Constant()
 	if !isConstant || !list.Kind().IsSequence() {
 		return nil, fmt.Errorf("%s on line %d must be a list of strings in quotes", attr.Name, attr.Range.Start.Line)
 	}

@@ -130,7 +130,7 @@ func openConditions(at site) (open []setting, ranges []hcl.Range) {
 			condition := setting{position: count(len(open), block.Type), scope: at.names, expr: block.Attr("condition")}
 			if condition.expr != nil && at.value(condition).Reveal() != "true" {
 				open = append(open, condition)
-				ranges = append(ranges, condition.expr.Range)
+				ranges = append(ranges, condition.expr.Range())
 			}
 		}
 	}
@@ -216,7 +216,7 @@ func (s *sources) excerptOf(p pair, names ...string) []Detail {
 func rangesOf(block *config.Block, names []string) (ranges []hcl.Range) {
 	for _, name := range names {
 		if expr := block.Attr(name); expr != nil {
-			ranges = append(ranges, expr.Range)
+			ranges = append(ranges, expr.Range())
 		}
 		for _, nested := range block.Making(name) {
 			ranges = append(ranges, nested.Whole)

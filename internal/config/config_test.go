@@ -39,7 +39,7 @@ func TestOverridesReplaceAttributesAndBlocksOfAType(t *testing.T) {
 
 func TestAnExpressionInAJSONStringIsQuotedWithoutDrift(t *testing.T) {
 	cfg := load(t, map[string]string{"a.tf.json": `{"locals": {"x": "${f(\"a\") == \"5\"}"}}`})
-	comparison := cfg.Root.Locals["x"].Syntax.(*hclsyntax.TemplateWrapExpr).Wrapped.(*hclsyntax.BinaryOpExpr)
+	comparison := cfg.Root.Locals["x"].Syntax().(*hclsyntax.TemplateWrapExpr).Wrapped.(*hclsyntax.BinaryOpExpr)
 	text, found := cfg.Files["a.tf.json"].InString(comparison.RHS.Range())
 	assert.True(t, found)
 	assert.Equal(t, `"5"`, text)

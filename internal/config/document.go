@@ -160,5 +160,5 @@ func (o *outliner) constants(block *Block, entry value.Value, names ...string) {
 
 func (o *outliner) expr(recorded value.Value) *Expr {
 	o.expressions++
-	return &Expr{recorded: recorded, Range: hcl.Range{Start: hcl.Pos{Byte: o.expressions}, End: hcl.Pos{Byte: o.expressions + 1}}}
+	return &Expr{recorded: recorded, place: hcl.Range{Start: hcl.Pos{Byte: o.expressions}, End: hcl.Pos{Byte: o.expressions + 1}}}
 }

@@ -13,13 +13,32 @@ import (
 
 // Expr is the expression of one attribute. Its methods accept nil, for an attribute that is not set.
 type Expr struct {
-	// Syntax is native even for a .tf.json file. It is nil for JSON input.
-	Syntax hclsyntax.Expression
-	// Range has no lines for JSON input, but still tells expressions apart.
-	Range hcl.Range
-
+	syntax   hclsyntax.Expression
+	place    hcl.Range // set where the syntax does not tell it
 	json     *jsonNode
 	recorded value.Value // for JSON input, the object with constant_value and references
+}
+
+// ExprOf returns the expression for a node of native syntax.
+func ExprOf(node hclsyntax.Expression) *Expr { return &Expr{syntax: node} }
+
+// Syntax is native even for a .tf.json file. It is nil for JSON input.
+func (e *Expr) Syntax() hclsyntax.Expression {
+	if e == nil {
+		return nil
+	}
+	return e.syntax
+}
+
+// Range has no lines for JSON input, but still tells expressions apart.
+func (e *Expr) Range() hcl.Range {
+	switch {
+	case e == nil:
+		return hcl.Range{}
+	case e.place != hcl.Range{}:
+		return e.place
+	}
+	return e.Syntax().Range()
 }
 
 // Constant returns the expression's value if it needs no variables and no functions.
@@ -28,7 +47,7 @@ func (e *Expr) Constant() (value.Value, bool) {
 	switch {
 	case e == nil:
 		return value.Value{}, false
-	case e.Syntax == nil:
+	case e.Syntax() == nil:
 		return e.recorded.At(value.Path{{Name: "constant_value"}})
 	}
 	v, ok := e.CtyConstant()
@@ -37,10 +56,10 @@ func (e *Expr) Constant() (value.Value, bool) {
 
 // CtyConstant is Constant for an expression that has Syntax.
 func (e *Expr) CtyConstant() (v cty.Value, ok bool) {
-	var expr hcl.Expression = e.Syntax
+	var expr hcl.Expression = e.Syntax()
 	if e.json != nil {
 		expr = e.json.source
-	} else if isCostly(e.Syntax) {
+	} else if isCostly(e.Syntax()) {
 		return cty.DynamicVal, false
 	}
 	defer func() {
@@ -156,11 +175,11 @@ func (e *Expr) IsTrue() bool { return e.Text() == "true" }
 
 // Traversals returns each bare address in an attribute such as provider or depends_on, quoted or not.
 func (e *Expr) Traversals() (found []string) {
-	if e == nil || e.Syntax == nil {
+	if e == nil || e.Syntax() == nil {
 		return nil
 	}
-	items := []hclsyntax.Expression{e.Syntax}
-	if list, ok := e.Syntax.(*hclsyntax.TupleConsExpr); ok {
+	items := []hclsyntax.Expression{e.Syntax()}
+	if list, ok := e.Syntax().(*hclsyntax.TupleConsExpr); ok {
 		items = list.Exprs
 	}
 	for _, item := range items {
@@ -169,7 +188,7 @@ func (e *Expr) Traversals() (found []string) {
 		}
 		if traversal, problems := hcl.AbsTraversalForExpr(item); !problems.HasErrors() {
 			found = append(found, FormatTraversal(traversal))
-		} else if text := (&Expr{Syntax: item}).Text(); text != "" {
+		} else if text := ExprOf(item).Text(); text != "" {
 			found = append(found, text)
 		}
 	}

@@ -130,9 +130,9 @@ func (n *jsonNode) body(block *Block) *Block {
 			block.Blocks = append(block.Blocks, child.blocks(child.key, count)...)
 		case child.key == "//":
 		case holdsCode(block, child.key):
-			block.Attrs[child.key] = &Expr{Syntax: child.code(), Range: child.source.Range()}
+			block.Attrs[child.key] = &Expr{syntax: child.code(), place: child.source.Range()}
 		default:
-			block.Attrs[child.key] = &Expr{Syntax: child.syntax, Range: child.source.Range(), json: child}
+			block.Attrs[child.key] = &Expr{syntax: child.syntax, place: child.source.Range(), json: child}
 		}
 	}
 	return block

@@ -106,13 +106,13 @@ func (r Reference) variableOrigins() (origins []Origin) {
 		add(FromNonNullDefault, module.Scope(), fallback)
 	case argument == nil:
 		add(FromDefault, module.Scope(), fallback)
-	case fallback.Syntax == nil: // JSON input does not say whether a variable is nullable
+	case fallback.Syntax() == nil: // JSON input does not say whether a variable is nullable
 		add(FromNonNullDefault, module.Scope(), fallback)
 	default:
 		add(FromUnusedDefault, module.Scope(), fallback)
 	}
 	if declared := r.Block.Attr("type"); declared != nil {
-		origins = r.appendOptionals(origins, declared.Syntax, nil, r.Path)
+		origins = r.appendOptionals(origins, declared.Syntax(), nil, r.Path)
 	}
 	return origins
 }
@@ -134,7 +134,7 @@ func (r Reference) appendOptionals(origins []Origin, node hclsyntax.Expression, 
 		if len(call.Args) > 1 && len(fills) > 0 {
 			origins = append(origins, Origin{
 				Kind: FromOptionalDefault, Name: fills[len(fills)-1].Name, Scope: r.Scope.Module.Scope(),
-				Expr: exprOf(call.Args[1]), Path: wanted, Block: r.Block, Fills: fills,
+				Expr: ExprOf(call.Args[1]), Path: wanted, Block: r.Block, Fills: fills,
 			})
 		}
 		return r.appendOptionals(origins, call.Args[0], fills, wanted)

@@ -39,13 +39,13 @@ func (e *Expr) Fields() map[string]*Expr {
 	if e == nil {
 		return nil
 	}
-	object, ok := e.Syntax.(*hclsyntax.ObjectConsExpr)
+	object, ok := e.Syntax().(*hclsyntax.ObjectConsExpr)
 	if !ok {
 		return nil
 	}
 	fields := map[string]*Expr{}
 	for _, item := range object.Items {
-		fields[KeyName(item.KeyExpr)] = &Expr{Syntax: item.ValueExpr, Range: item.ValueExpr.Range()}
+		fields[KeyName(item.KeyExpr)] = ExprOf(item.ValueExpr)
 	}
 	return fields
 }
@@ -55,7 +55,7 @@ func KeyName(key hclsyntax.Expression) string {
 	if traversal, problems := hcl.AbsTraversalForExpr(key); !problems.HasErrors() {
 		return FormatTraversal(traversal)
 	}
-	return (&Expr{Syntax: key}).Text()
+	return ExprOf(key).Text()
 }
 
 // ProviderOf returns the provider configuration that a resource names or implies, such as "aws" or "aws.west".

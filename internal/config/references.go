@@ -19,8 +19,8 @@ func (e *Expr) References() (references []string) {
 	for _, recorded := range e.recorded.Get("references").Members() {
 		references = append(references, recorded.Value.Reveal())
 	}
-	if e.Syntax != nil {
-		for _, traversal := range e.Syntax.Variables() {
+	if e.Syntax() != nil {
+		for _, traversal := range e.Syntax().Variables() {
 			references = append(references, shortenings(traversal)...)
 		}
 	}

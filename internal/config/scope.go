@@ -69,12 +69,12 @@ func (s Scope) InDynamic(dynamic *Block) Scope {
 
 // InFor is the scope of the key, the value and the condition of a for expression.
 func (s Scope) InFor(loop *hclsyntax.ForExpr) Scope {
-	return s.in(Loop{Kind: For, Over: exprOf(loop.CollExpr), name: loop.ValVar, keyName: loop.KeyVar})
+	return s.in(Loop{Kind: For, Over: ExprOf(loop.CollExpr), name: loop.ValVar, keyName: loop.KeyVar})
 }
 
 // InSplat is the scope of what follows the star in a splat expression.
 func (s Scope) InSplat(splat *hclsyntax.SplatExpr) Scope {
-	return s.in(Loop{Kind: Splat, Over: exprOf(splat.Source), name: SplatItem})
+	return s.in(Loop{Kind: Splat, Over: ExprOf(splat.Source), name: SplatItem})
 }
 
 func (s Scope) in(loop Loop) Scope {

@@ -99,7 +99,7 @@ func (f *File) parse(limits planfile.Limits) error {
 func fromBody(body *hclsyntax.Body, block *Block) *Block {
 	block.Attrs = make(map[string]*Expr, len(body.Attributes))
 	for name, attr := range body.Attributes {
-		block.Attrs[name] = &Expr{Syntax: attr.Expr, Range: attr.Expr.Range()}
+		block.Attrs[name] = ExprOf(attr.Expr)
 	}
 	for _, b := range body.Blocks {
 		block.Blocks = append(block.Blocks, fromBody(b.Body, &Block{Type: b.Type, Labels: b.Labels, Range: b.DefRange(), Whole: b.Range()}))

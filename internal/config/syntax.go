@@ -60,5 +60,3 @@ func Children(expr hclsyntax.Expression) []hclsyntax.Expression {
 func FunctionName(call *hclsyntax.FunctionCallExpr) string {
 	return strings.TrimPrefix(call.Name, "core::")
 }
-
-func exprOf(node hclsyntax.Expression) *Expr { return &Expr{Syntax: node, Range: node.Range()} }

@@ -17,13 +17,13 @@ import (
 // DeclaredType returns the type of a variable block, and the defaults of its optional attributes, which may be nil.
 func DeclaredType(variable *Block) (cty.Type, *typeexpr.Defaults) {
 	expr := variable.Attr("type")
-	if expr == nil || expr.Syntax == nil || isCostly(expr.Syntax) {
+	if expr == nil || expr.Syntax() == nil || isCostly(expr.Syntax()) {
 		return cty.DynamicPseudoType, nil
 	}
-	if declared, defaults, problems := typeexpr.TypeConstraintWithDefaults(expr.Syntax); !problems.HasErrors() {
+	if declared, defaults, problems := typeexpr.TypeConstraintWithDefaults(expr.Syntax()); !problems.HasErrors() {
 		return declared, defaults
 	}
-	name := hcl.ExprAsKeyword(expr.Syntax)
+	name := hcl.ExprAsKeyword(expr.Syntax())
 	switch {
 	case expr.Text() == "string": // the quoted types of Terraform 0.11
 		return cty.String, nil
@@ -56,7 +56,7 @@ func ConvertToDeclared(variable *Block, v cty.Value) (converted cty.Value, ok bo
 // Default returns the default of a variable block, in its declared type. It needs the source.
 func Default(variable *Block) (cty.Value, bool) {
 	expr := variable.Attr("default")
-	if expr == nil || expr.Syntax == nil {
+	if expr == nil || expr.Syntax() == nil {
 		return cty.DynamicVal, false
 	}
 	if v, ok := expr.CtyConstant(); ok {

@@ -115,8 +115,8 @@ func (e *Evaluator) Syntax(expr *config.Expr) hclsyntax.Expression {
 	switch {
 	case expr == nil:
 		return nil
-	case expr.Syntax != nil:
-		return expr.Syntax
+	case expr.Syntax() != nil:
+		return expr.Syntax()
 	case e.recorded[expr] != nil:
 		return e.recorded[expr]
 	}

@@ -35,7 +35,7 @@ func evaluate(t *testing.T, steps int, text string, locals map[string]string) (c
 	parse := func(text string) *config.Expr {
 		expr, err := safehcl.Expression([]byte(text), "test.tf", hcl.InitialPos, 100)
 		require.NoError(t, err)
-		return &config.Expr{Syntax: expr}
+		return config.ExprOf(expr)
 	}
 	plan, cfg := openOracle(t)
 	for name, local := range locals {
@@ -43,7 +43,7 @@ func evaluate(t *testing.T, steps int, text string, locals map[string]string) (c
 	}
 	e := New(plan, cfg)
 	e.left = steps
-	return e.root.Scope().Value(parse(text).Syntax), e.Err()
+	return e.root.Scope().Value(parse(text).Syntax()), e.Err()
 }
 
 func TestValuesAndTypesAreTerraforms(t *testing.T) {

@@ -194,7 +194,7 @@ func (m *Module) argument(name string) (v cty.Value, isSet bool) {
 
 func (m *Module) defaultOf(variable *config.Block) cty.Value {
 	expr := variable.Attr("default")
-	if expr != nil && strings.HasSuffix(expr.Range.Filename, ".json") { // there, a default is no template
+	if expr != nil && strings.HasSuffix(expr.Range().Filename, ".json") { // there, a default is no template
 		v, _ := expr.CtyConstant()
 		return v
 	}

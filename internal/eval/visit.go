@@ -60,7 +60,7 @@ func (v *visitor) markBlock(block *config.Block) bool {
 		return holds
 	}
 	for _, attr := range block.Attrs {
-		holds = v.markExpr(attr.Syntax) || holds
+		holds = v.markExpr(attr.Syntax()) || holds
 	}
 	for _, nested := range block.Blocks {
 		holds = v.markBlock(nested) || holds
@@ -104,7 +104,7 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 	case block.Type == "locals":
 		for _, name := range block.AttrNames() {
 			if v.owner.Type, v.owner.Name = "local", name; m.Config.Locals[name] == block.Attrs[name] { // else it is overridden
-				v.expr(m.Scope(), block.Attrs[name].Syntax, nil)
+				v.expr(m.Scope(), block.Attrs[name].Syntax(), nil)
 			}
 		}
 		return
@@ -138,7 +138,7 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 func (v *visitor) body(s Scope, block *config.Block, except ...string) {
 	var names []string
 	for name, attr := range block.Attrs {
-		if v.exprs[attr.Syntax] && !slices.Contains(except, name) {
+		if v.exprs[attr.Syntax()] && !slices.Contains(except, name) {
 			names = append(names, name)
 		}
 	}
@@ -151,7 +151,7 @@ func (v *visitor) body(s Scope, block *config.Block, except ...string) {
 			}
 			continue
 		}
-		v.expr(s, block.Attrs[name].Syntax, nil)
+		v.expr(s, block.Attrs[name].Syntax(), nil)
 	}
 	for _, nested := range block.Blocks {
 		switch {

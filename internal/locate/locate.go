@@ -131,7 +131,7 @@ func localFolders(unit string, source hcl.Expression) (folders []string) {
 	if !isTemplate || len(template.Parts) == 0 {
 		return nil
 	}
-	last := (&config.Expr{Syntax: template.Parts[len(template.Parts)-1]}).Text()
+	last := config.ExprOf(template.Parts[len(template.Parts)-1]).Text()
 	last, _, _ = strings.Cut(last, "?")
 	folders = []string{path.Join(unit, last)}
 	for len(template.Parts) > 1 && unit != path.Dir(unit) {

@@ -113,14 +113,14 @@ func valueRanges(file *config.File) (values, sources ranges) {
 			last, arguments = owner, owner.Arguments()
 		}
 		if owner.Type == "module" && name == "source" {
-			sources = append(sources, expr.Range)
+			sources = append(sources, expr.Range())
 		}
 		if isStructural(owner, arguments, name) {
 			return
 		}
-		start := expr.Range
+		start := expr.Range()
 		var keys ranges
-		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+		_ = hclsyntax.VisitAll(expr.Syntax(), func(node hclsyntax.Node) hcl.Diagnostics {
 			if key, isKey := node.(*hclsyntax.ObjectConsKeyExpr); isKey && config.KeyName(key) != "" {
 				keys = append(keys, key.Range())
 			}

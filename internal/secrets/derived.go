@@ -48,7 +48,7 @@ type sensitiveFlow map[traceKey]bool
 func (f sensitiveFlow) inBody(scope config.Scope, body *config.Block, at value.Path) (paths []value.Path) {
 	for _, name := range body.Arguments() {
 		if expr := body.Attr(name); expr != nil {
-			paths = append(paths, f.inExpr(scope, expr.Syntax, below(at, name))...)
+			paths = append(paths, f.inExpr(scope, expr.Syntax(), below(at, name))...)
 		}
 	}
 	for _, nested := range body.Blocks {
@@ -103,13 +103,13 @@ func (f sensitiveFlow) comesFrom(from config.Origin) bool {
 	if from.Kind == config.FromOutput && isSensitive(from.Block) {
 		return true
 	}
-	key := traceKey{module: from.Scope.Module, place: from.Expr.Range}
+	key := traceKey{module: from.Scope.Module, place: from.Expr.Range()}
 	if _, known := f[key]; !known {
 		if len(f) > maxNarrowTraces {
 			return true // rather than follow a chain that could outgrow the stack
 		}
 		f[key] = false // ends a cycle
-		f[key] = f.reaches(from.Scope, from.Expr.Syntax)
+		f[key] = f.reaches(from.Scope, from.Expr.Syntax())
 	}
 	return f[key]
 }

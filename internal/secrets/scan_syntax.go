@@ -23,8 +23,8 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 
 // search finds the secrets that any expression may hold, whatever it is given to.
 func (t *tracer) search(scope config.Scope, expr *config.Expr, name string) {
-	if expr.Syntax != nil {
-		t.searchSyntax(scope, expr.Syntax, name)
+	if expr.Syntax() != nil {
+		t.searchSyntax(scope, expr.Syntax(), name)
 	} else if constant, ok := expr.Constant(); ok && constant.Len() > 0 {
 		t.learner.guesses(t.Mask, name, t.cutter(site{}).named(name, constant), hinted)
 	}
@@ -57,21 +57,17 @@ func (t *tracer) searchSyntax(scope config.Scope, node hclsyntax.Expression, nam
 	}
 }
 
-func exprOf(node hclsyntax.Expression) *config.Expr {
-	return &config.Expr{Syntax: node, Range: node.Range()}
-}
-
 // searchObject goes by the keys of an object, and by the name in a pair of name and value.
 func (t *tracer) searchObject(scope config.Scope, object *hclsyntax.ObjectConsExpr) {
 	var label, labelled *config.Expr
 	for _, item := range object.Items {
 		switch key := config.KeyName(item.KeyExpr); key {
 		case "name", "key":
-			label = exprOf(item.ValueExpr)
+			label = config.ExprOf(item.ValueExpr)
 		case "value":
-			labelled = exprOf(item.ValueExpr)
+			labelled = config.ExprOf(item.ValueExpr)
 		default:
-			t.named(scope, exprOf(item.ValueExpr), key, strongHint)
+			t.named(scope, config.ExprOf(item.ValueExpr), key, strongHint)
 		}
 	}
 	if labelled != nil {
@@ -83,8 +79,8 @@ func (t *tracer) searchObject(scope config.Scope, object *hclsyntax.ObjectConsEx
 func (t *tracer) searchArguments(scope config.Scope, list *hclsyntax.TupleConsExpr) {
 	for i := 1; i < len(list.Exprs); i++ {
 		if template, isText := list.Exprs[i-1].(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
-			if flag := exprOf(template).Text(); flagHint(flag) != noHint {
-				t.named(scope, exprOf(list.Exprs[i]), flag, strongHint)
+			if flag := config.ExprOf(template).Text(); flagHint(flag) != noHint {
+				t.named(scope, config.ExprOf(list.Exprs[i]), flag, strongHint)
 			}
 		}
 	}

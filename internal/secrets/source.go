@@ -162,7 +162,7 @@ func withoutOverlaps(pieces []Piece) []Piece {
 // lines are joined.
 func (m *Mask) copiesIn(file *config.File) (found []literal) {
 	(&config.Block{Blocks: file.Blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
-		_ = hclsyntax.VisitAll(expr.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+		_ = hclsyntax.VisitAll(expr.Syntax(), func(node hclsyntax.Node) hcl.Diagnostics {
 			switch node := node.(type) {
 			case *hclsyntax.TemplateExpr:
 				found = append(found, m.copiesInTemplate(node)...)

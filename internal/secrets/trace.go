@@ -86,7 +86,7 @@ func (t *tracer) expr(scope config.Scope, expr *config.Expr, wanted trail) {
 	if len(t.seen) > maxNarrowTraces {
 		wanted.at = nil
 	}
-	key := traceKey{scope.Module, expr.Range, wanted.at.String(), wanted.role}
+	key := traceKey{scope.Module, expr.Range(), wanted.at.String(), wanted.role}
 	if !t.seen[key] {
 		t.seen[key] = true
 		t.queue = append(t.queue, func() { t.follow(scope, expr, wanted) })
@@ -100,12 +100,12 @@ func (t *tracer) finish() {
 }
 
 func (t *tracer) follow(scope config.Scope, expr *config.Expr, wanted trail) {
-	if expr.Syntax != nil {
-		t.syntax(scope, expr.Syntax, wanted)
+	if expr.Syntax() != nil {
+		t.syntax(scope, expr.Syntax(), wanted)
 		return
 	}
 	if constant, ok := expr.Constant(); ok {
-		t.literal(expr.Range, constant, wanted)
+		t.literal(expr.Range(), constant, wanted)
 	}
 	// JSON input lists references, but not what is done with them.
 	for _, traversal := range expr.RecordedTraversals() {
@@ -231,7 +231,7 @@ func (t *tracer) template(scope config.Scope, template *hclsyntax.TemplateExpr, 
 		return !isLiteral
 	}
 	if !slices.ContainsFunc(template.Parts, isComputed) {
-		t.literal(template.SrcRange, value.NewString((&config.Expr{Syntax: template}).Text()), wanted)
+		t.literal(template.SrcRange, value.NewString(config.ExprOf(template).Text()), wanted)
 		return
 	}
 	for _, part := range template.Parts {
@@ -259,7 +259,7 @@ func (t *tracer) call(scope config.Scope, call *hclsyntax.FunctionCallExpr, want
 		case passingFunctions[name], name == "lookup" && i == 2:
 			t.syntax(scope, argument, wanted)
 		case name == "lookup" && len(call.Args) > 1:
-			t.syntax(scope, argument, wanted.under(stepNamed((&config.Expr{Syntax: call.Args[1]}).Text())))
+			t.syntax(scope, argument, wanted.under(stepNamed(config.ExprOf(call.Args[1]).Text())))
 		case name == "element" || name == "one":
 			t.syntax(scope, argument, wanted.under(config.Every))
 		default:

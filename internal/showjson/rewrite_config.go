@@ -137,7 +137,7 @@ func (r *rewriter) constant(block *config.Block, name string) {
 	for _, nested := range block.Nested(name) {
 		nested.EachExpr(func(_ *config.Block, _ string, expr *config.Expr) { exprs = append(exprs, expr) })
 	}
-	if len(exprs) == 0 || slices.ContainsFunc(exprs, func(expr *config.Expr) bool { return r.mask.Overlaps(expr.Range) }) {
+	if len(exprs) == 0 || slices.ContainsFunc(exprs, func(expr *config.Expr) bool { return r.mask.Overlaps(expr.Range()) }) {
 		r.value(value.Value.Mark)
 	} else {
 		r.value(r.mask.Value)

@@ -69,7 +69,7 @@ func (s subject) dependencies() (causes []*link) {
 		for _, address := range s.namedIn(module, expr, name == "depends_on") {
 			if pending := s.waitLinks(address); len(pending) > 0 && !added[address] {
 				added[address] = true
-				l := known("it waits for " + s.name(address) + ", which has changes pending").at(expr.Range)
+				l := known("it waits for " + s.name(address) + ", which has changes pending").at(expr.Range())
 				l.through, l.isUnknown = name, true
 				causes = append(causes, l.because(pending...))
 			}

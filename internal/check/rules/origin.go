@@ -40,7 +40,7 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 		}
 		if source.Variable != nil {
 			if declared, _ := config.DeclaredType(source.Variable); isSettled(declared, source.Path) {
-				o.words = ", as declared at " + p.Position(source.Variable.Attr("type").Range)
+				o.words = ", as declared at " + p.Position(source.Variable.Attr("type").Range())
 				return o
 			}
 			if o.varies = true; o.untyped == "" && len(source.Path) == 0 {

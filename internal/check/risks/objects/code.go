@@ -75,8 +75,8 @@ func (p *plan) provisioning(change *planfile.ResourceChange, blocks []*config.Bl
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
-		if command := block.Attr("command"); command != nil && !isFromJSON && command.Syntax != nil {
-			risk.Details = append(risk.Details, "the command is "+p.Code(command.Syntax))
+		if command := block.Attr("command"); command != nil && !isFromJSON && command.Syntax() != nil {
+			risk.Details = append(risk.Details, "the command is "+p.Code(command.Syntax()))
 		}
 	}
 	risk.Kind, risk.Message = judge.RunsCode, "will run a provisioner: "+check.Some(names)
