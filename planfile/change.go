@@ -73,7 +73,7 @@ type ResourceChange struct {
 	MovedFrom *Address
 	Provider  Provider
 	Change
-	// Reason is spelled as in `show -json`, such as "replace_because_tainted". It may be empty.
+	// Reason is spelled as in `show -json`, such as [ReasonTainted]. It may be empty.
 	Reason string
 	// ReplacePaths are the attributes that force a replacement. They are not recorded before Terraform 0.15.
 	ReplacePaths []value.Path

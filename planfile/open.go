@@ -33,6 +33,11 @@ func Open(fsys afero.Fs, name string, options Options) (*Plan, error) {
 	return readAll(file, options)
 }
 
+// OpenFile is [Open] on the operating system's files. For JSON, wrappers and folders, see package inspect.
+func OpenFile(path string, options Options) (*Plan, error) {
+	return Open(afero.NewOsFs(), path, options)
+}
+
 // NewReader reads a plan from the first size bytes of r, which is not used afterwards.
 func NewReader(r io.ReaderAt, size int64, options Options) (*Plan, error) {
 	return readAll(io.NewSectionReader(r, 0, size), options)

@@ -92,7 +92,7 @@ func (p *Plan) fillOldGaps() error {
 	}
 	for _, change := range p.Changes {
 		if instance := current[change.Address]; !p.Since("0.15.2") && instance != nil && instance.Tainted && change.Action.IsReplace() {
-			change.Reason = "replace_because_tainted"
+			change.Reason = ReasonTainted
 		}
 	}
 	previous, err := p.PreviousState()

@@ -137,11 +137,11 @@ var (
 	}
 	modeCodes   = []Mode{NormalMode, DestroyMode, RefreshOnlyMode}
 	reasonCodes = []string{
-		"", "replace_because_tainted", "replace_by_request", "replace_because_cannot_update",
-		"delete_because_no_resource_config", "delete_because_wrong_repetition", "delete_because_count_index",
-		"delete_because_each_key", "delete_because_no_module", "replace_by_triggers", "read_because_config_unknown",
-		"read_because_dependency_pending", "delete_because_no_move_target", "read_because_check_nested",
-		"delete_because_enabled_false", "forgot_because_lifecycle_destroy_in_state", "forgot_because_lifecycle_destroy_in_config",
+		"", ReasonTainted, ReasonRequested, ReasonCannotUpdate,
+		ReasonNoConfig, ReasonWrongRepetition, ReasonCountIndex,
+		ReasonEachKey, ReasonNoModule, ReasonTriggered, ReasonConfigUnknown,
+		ReasonDependencyPending, ReasonNoMoveTarget, ReasonCheckNested,
+		ReasonDisabled, ReasonKeptByState, ReasonKeptByConfig,
 	}
 	deferredCodes = []string{
 		"unknown", "instance_count_unknown", "resource_config_unknown", "provider_config_unknown", "absent_prereq", "deferred_prereq",

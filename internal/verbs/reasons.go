@@ -11,14 +11,12 @@ type Reason string
 
 // The reasons that code must tell apart.
 const (
-	Tainted      Reason = "replace_because_tainted"
-	Requested    Reason = "replace_by_request"
-	Triggered    Reason = "replace_by_triggers"
-	CannotUpdate Reason = "replace_because_cannot_update"
-	NoConfig     Reason = "delete_because_no_resource_config"
-	NoModule     Reason = "delete_because_no_module"
-
-	wrongRepetition Reason = "delete_because_wrong_repetition"
+	Tainted      Reason = planfile.ReasonTainted
+	Requested    Reason = planfile.ReasonRequested
+	Triggered    Reason = planfile.ReasonTriggered
+	CannotUpdate Reason = planfile.ReasonCannotUpdate
+	NoConfig     Reason = planfile.ReasonNoConfig
+	NoModule     Reason = planfile.ReasonNoModule
 )
 
 const keptByConfig = "destroy = false is set in the configuration"
@@ -37,20 +35,20 @@ var reasons = map[Reason]struct {
 	Triggered: {
 		predicate: Predicate{One: "will be replaced due to changes in replace_triggered_by"}, gist: "replace_triggered_by",
 	},
-	NoConfig:        {remark: "because {resource} is not in configuration"},
-	NoModule:        {remark: "because {module} is not in configuration"},
-	wrongRepetition: {remark: "because resource {repetition}"},
+	NoConfig: {remark: "because {resource} is not in configuration"},
+	NoModule: {remark: "because {module} is not in configuration"},
 
-	"delete_because_count_index":      {remark: "because index {key} is out of range for count"},
-	"delete_because_each_key":         {remark: "because key {key} is not in for_each map"},
-	"delete_because_no_move_target":   {remark: "because it was moved to {address}, which is not in configuration"},
-	"delete_because_enabled_false":    {remark: "because enabled is false"},
-	"read_because_config_unknown":     {remark: "config refers to values not yet known"},
-	"read_because_dependency_pending": {remark: "depends on a resource or a module with changes pending"},
-	"read_because_check_nested":       {remark: "config will be reloaded to verify a check block"},
+	planfile.ReasonWrongRepetition:   {remark: "because resource {repetition}"},
+	planfile.ReasonCountIndex:        {remark: "because index {key} is out of range for count"},
+	planfile.ReasonEachKey:           {remark: "because key {key} is not in for_each map"},
+	planfile.ReasonNoMoveTarget:      {remark: "because it was moved to {address}, which is not in configuration"},
+	planfile.ReasonDisabled:          {remark: "because enabled is false"},
+	planfile.ReasonConfigUnknown:     {remark: "config refers to values not yet known"},
+	planfile.ReasonDependencyPending: {remark: "depends on a resource or a module with changes pending"},
+	planfile.ReasonCheckNested:       {remark: "config will be reloaded to verify a check block"},
 
-	"forgot_because_lifecycle_destroy_in_config": {remark: keptByConfig},
-	"forgot_because_lifecycle_destroy_in_state":  {remark: "destroy = false was set when it was last applied"},
+	planfile.ReasonKeptByConfig: {remark: keptByConfig},
+	planfile.ReasonKeptByState:  {remark: "destroy = false was set when it was last applied"},
 }
 
 var wrongRepetitions = map[planfile.KeyKind]string{
