@@ -14,6 +14,7 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/fsutil"
 	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/planset"
 )
 
 // Env is the world that a command runs in.
@@ -37,12 +38,11 @@ type app struct {
 	Env
 	run      *diag.Run
 	finder   *input.Finder
+	loader   planset.Loader
 	pending  fsutil.Pending
 	progress *progress
 	// commandName is that of the command that runs.
 	commandName string
-	// inputs are the files that were read, which no output may replace.
-	inputs []string
 	commonFlags
 }
 
@@ -52,6 +52,7 @@ func Run(env Env) int {
 	return guard.Run(func(run *diag.Run) error {
 		a := &app{Env: env, run: run}
 		a.finder = &input.Finder{Fs: env.Fs, Stdin: env.Stdin, Getenv: env.Getenv, Passphrase: a.passphrase}
+		a.loader = planset.Loader{Finder: a.finder, Now: env.Now, Tell: a.tell, Watch: a.watch}
 		run.Cleanup(a.pending.Abandon)
 		if namesStdin(env.Args) && !diag.IsTerminal(env.Stdin) {
 			defer a.finder.Drain() // whatever happens, the program that writes to us must not meet a closed pipe

@@ -9,8 +9,7 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/compare"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/input"
-	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/planset"
 	"github.com/planinspect/planinspect/internal/report"
 )
 
@@ -30,22 +29,17 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) diff(argA, argB string, strict bool) error {
-	plansA, errA := a.load([]string{argA})
-	plansB, errB := a.load([]string{argB})
+	plansA, errA := a.load(argA)
+	plansB, errB := a.load(argB)
 	if err := errors.Join(errA, errB); err != nil {
 		return err
 	}
-	both := slices.Concat(plansA, plansB)
-	loaded.ShareSecrets(both)
-	defer a.warnOfMasking(both...)
-	result, err := compare.Sides(compare.Side{Root: argA, Plans: plansA}, compare.Side{Root: argB, Plans: plansB}, strict)
-	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
-		return input.ExplainDecoding(unreadable.Name, unreadable.Err)
-	}
+	defer a.warnOfMasking(slices.Concat(plansA, plansB)...)
+	result, err := planset.Compare(compare.Side{Root: argA, Plans: plansA}, compare.Side{Root: argB, Plans: plansB}, strict)
 	if err != nil {
 		return err
 	}
-	err = write(a, report.Named(a.format).Diff, report.Comparison{NameA: argA, NameB: argB, Result: result})
+	err = write(a, report.Named(a.format).Diff, result)
 	if err != nil || len(result.Differences) == 0 {
 		return err
 	}

@@ -90,6 +90,6 @@ func (a *app) pack(arg string) error {
 			Hints: []string{"pack takes a folder that planinspect extract wrote, without --config"},
 		}
 	}
-	a.inputs = append(a.inputs, inputs...)
+	a.loader.Inputs = append(a.loader.Inputs, inputs...)
 	return a.emitBytes(data)
 }

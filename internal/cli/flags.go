@@ -8,24 +8,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/planinspect/planinspect/internal/report"
-	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 )
 
 // commonFlags are the flags that several commands share. Only one command runs, so they share the variables too.
 type commonFlags struct {
-	output, format, color, schemaFile, passphraseFile string
-	force, noColor, showSensitive                     bool
-	limits                                            planfile.Limits
-	expect                                            int
-	secrets                                           secrets.Options
-	maxAge                                            time.Duration
+	output, format, color, passphraseFile string
+	force, noColor                        bool
+	limits                                planfile.Limits
 }
 
 // choice is a flag that takes one of a few words. The first is the default.
@@ -78,36 +73,14 @@ func (a *app) addLimitFlag(command *cobra.Command) {
 // addDecodeFlags adds the flags of a command that reads a plan's values.
 func (a *app) addDecodeFlags(command *cobra.Command) {
 	a.addOpenFlags(command)
-	command.Flags().StringVar(&a.schemaFile, "schema", "", "use the output of \"providers schema -json\" in `FILE` before the built-in schemas")
+	command.Flags().StringVar(&a.loader.SchemaFile, "schema", "", "use the output of \"providers schema -json\" in `FILE` before the built-in schemas")
 }
 
 // addViewFlags adds the flags of a command that prints a plan's values.
 func (a *app) addViewFlags(command *cobra.Command, formats ...string) {
 	a.addReportFlags(command, formats...)
 	a.addDecodeFlags(command)
-	command.Flags().BoolVar(&a.showSensitive, "show-sensitive", false, "print secrets in clear")
-}
-
-// addSetFlags adds the flags of a command that takes several plans.
-func (a *app) addSetFlags(command *cobra.Command) {
-	command.Flags().Func("expect", "fail unless there are exactly `N` plans", func(text string) (err error) {
-		if a.expect, err = strconv.Atoi(text); err != nil || a.expect < 1 {
-			return errors.New("give a number of plans, 1 or more")
-		}
-		return nil
-	})
-	command.Flags().Func("max-age", "fail if a plan is older than `DURATION`, such as 90m or 2d", func(text string) (err error) {
-		digits, inDays := strings.CutSuffix(text, "d")
-		if !inDays {
-			a.maxAge, err = time.ParseDuration(text)
-		} else if a.maxAge, err = time.ParseDuration(digits + "h"); err == nil {
-			a.maxAge *= 24
-		}
-		if err != nil || a.maxAge <= 0 {
-			return errors.New("give a duration such as 90m, 12h or 2d")
-		}
-		return nil
-	})
+	command.Flags().BoolVar(&a.loader.ShowSensitive, "show-sensitive", false, "print secrets in clear")
 }
 
 func (a *app) applyCommonFlags(command *cobra.Command, _ []string) (err error) {

@@ -2,47 +2,29 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/planinspect/planinspect/diag"
-	"github.com/planinspect/planinspect/internal/check"
-	"github.com/planinspect/planinspect/internal/loaded"
-	"github.com/planinspect/planinspect/internal/review"
-	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/internal/planset"
 )
 
-// gateFlags are what check and show share, so that a comment and a gate give one verdict.
-type gateFlags struct {
-	check.Settings
-	failOn, configFile, stateFile, lockFile, sourceRoot string
-}
-
-func newGateFlags() *gateFlags { return &gateFlags{Settings: check.Settings{Rules: review.Rules()}} }
-
-func (a *app) addGateFlags(command *cobra.Command, f *gateFlags) {
+// addGateFlags adds what check and show share.
+func addGateFlags(command *cobra.Command, gates *planset.Gates) {
 	flags := command.Flags()
-	for kind, usage := range map[check.Kind]string{
-		check.Deny:   "forbid `ACTION[:PATTERN]`; the actions are " + actionNames(),
-		check.Allow:  "exempt `ACTION:PATTERN` from every --deny",
-		check.Ignore: "waive the findings of `RULE[:PATTERN]`",
+	for name, usage := range map[string]string{
+		"deny":         "forbid `ACTION[:PATTERN]`; the actions are " + actionNames() + " (repeatable)",
+		"allow":        "exempt `ACTION:PATTERN` from every --deny (repeatable)",
+		"ignore":       "waive the findings of `RULE[:PATTERN]` (repeatable)",
+		"fail-on-risk": "make errors of the risks in `LIST`: rules joined by commas, or all",
+		"expect":       "fail unless there are exactly `N` plans",
+		"max-age":      "fail if a plan is older than `DURATION`, such as 90m or 2d",
 	} {
-		flags.Func(string(kind), usage+" (repeatable)", func(text string) error {
-			selector, err := f.Add(kind, text)
-			if err != nil || kind != check.Deny {
-				return err
-			}
-			return selector.CanMatch() // an exception that cannot match lets nothing through, so a warning serves
-		})
+		flags.Func(name, usage, func(text string) error { return gates.Set(name, text) })
 	}
-	flags.Var(onePath{&f.configFile}, "config", "read gates, conditions, exceptions and settings from the HCL `FILE`")
-	flags.Var(onePath{&f.stateFile}, "state", "compare the plan with the state in `FILE`, from \"state pull\"")
-	flags.Var(onePath{&f.lockFile}, "lock", "compare the plan with the .terraform.lock.hcl in `FILE`")
-	flags.Func("fail-on-risk", "make errors of the risks in `LIST`: rules joined by commas, or all", f.FailOnRisks)
+	flags.Var(onePath{&gates.ConfigFile}, "config", "read gates, conditions, exceptions and settings from the HCL `FILE`")
+	flags.Var(onePath{&gates.StateFile}, "state", "compare the plan with the state in `FILE`, from \"state pull\"")
+	flags.Var(onePath{&gates.LockFile}, "lock", "compare the plan with the .terraform.lock.hcl in `FILE`")
 }
 
 // gateOnlyFlags do nothing but add or waive findings.
@@ -50,13 +32,6 @@ var gateOnlyFlags = []string{"deny", "allow", "ignore", "fail-on-risk", "state",
 
 func hasGates(command *cobra.Command) bool {
 	return command.Flags().Changed("config") || slices.ContainsFunc(gateOnlyFlags, command.Flags().Changed)
-}
-
-func (f *gateFlags) fit(plans []*loaded.Plan) error {
-	if f.State != nil && len(plans) > 1 {
-		return fmt.Errorf("--state is the state of one plan, and there are %d", len(plans))
-	}
-	return nil
 }
 
 // onePath is a flag that names a file of a gate. An unset shell variable or a second use must not drop the gate in silence.
@@ -76,52 +51,10 @@ func (p onePath) Set(name string) error {
 	return nil
 }
 
-func (a *app) settleGateFlags(command *cobra.Command, f *gateFlags) error {
-	err := a.readGate(f.configFile, "bad-config", "cannot use the configuration", func(text []byte) error {
-		file, err := f.ReadConfig(text, f.configFile)
-		a.secrets = file.Secrets
-		if file.IsEmpty {
-			a.warn("empty-config", f.configFile, "the configuration holds no gate, exception or setting")
-		}
-		for _, name := range slices.Sorted(maps.Keys(file.Flags)) {
-			flag := command.Flag(strings.ReplaceAll(name, "_", "-"))
-			// show has no use for some. A list of risks adds to the flag's, as the other gates do.
-			if flag == nil || flag.Changed && flag.Name != "fail-on-risk" {
-				continue
-			}
-			if err := flag.Value.Set(file.Flags[name]); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-		}
-		return err
+// readGates lets a flag overrule the configuration file. A command ignores the settings that it has no flag for.
+func (a *app) readGates(command *cobra.Command, gates *planset.Gates) error {
+	return a.loader.ReadGates(gates, func(name string) bool {
+		flag := command.Flag(name)
+		return flag != nil && !flag.Changed
 	})
-	if err != nil {
-		return err
-	}
-	f.FailOn, f.Now = check.Severity(f.failOn), a.Now()
-	return errors.Join(
-		a.readGate(f.stateFile, "bad-state", "cannot use the state", func(text []byte) (err error) {
-			f.State, err = check.ParseStateVersion(text)
-			return err
-		}, "in the initialised folder, run: terraform state pull > current.tfstate"),
-		a.readGate(f.lockFile, "bad-lock", "cannot use the lock file", func(text []byte) error {
-			locks, err := planfile.ParseLocks(text)
-			f.Lock = (*check.LockFile)(&locks)
-			return err
-		}))
-}
-
-// readGate hands the content of a file to use, if a file is named.
-func (a *app) readGate(file, code, summary string, use func(text []byte) error, hints ...string) error {
-	if file == "" {
-		return nil
-	}
-	text, err := a.readText(file)
-	if err != nil {
-		return err
-	}
-	if err := use(text); err != nil {
-		return &diag.Diagnostic{Code: code, Summary: summary, Path: file, Cause: err, Hints: hints}
-	}
-	return nil
 }

@@ -19,7 +19,7 @@ import (
 
 // openArchive opens one saved plan without decoding it, so that even a damaged one can be taken apart.
 func (a *app) openArchive(arg string) (*planfile.Archive, input.Source, error) {
-	found, err := a.find([]string{arg})
+	found, err := a.loader.Find([]string{arg})
 	if err != nil {
 		return nil, input.Source{}, err
 	}

@@ -47,7 +47,7 @@ func (a *app) outputPath() (string, error) {
 }
 
 func (a *app) writer() fsutil.Writer {
-	return fsutil.Writer{Fs: a.Fs, Force: a.force, Shared: a.outputIsMasked(), Inputs: a.inputs, Pending: &a.pending}
+	return fsutil.Writer{Fs: a.Fs, Force: a.force, Shared: a.outputIsMasked(), Inputs: a.loader.Inputs, Pending: &a.pending}
 }
 
 // maskingCommands write what is meant to be passed on, often by a CI step that runs as another user.
@@ -55,7 +55,7 @@ func (a *app) writer() fsutil.Writer {
 var maskingCommands = []string{"planinspect", "show", "info", "check", "why", "diff", "ls", "path", "redact"}
 
 func (a *app) outputIsMasked() bool {
-	return slices.Contains(maskingCommands, a.commandName) && !a.showSensitive
+	return slices.Contains(maskingCommands, a.commandName) && !a.loader.ShowSensitive
 }
 
 // emitJSON prints one indented document.

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
-	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/input"
-	"github.com/planinspect/planinspect/internal/redact"
+	"github.com/planinspect/planinspect/internal/planset"
 )
 
 func (a *app) redactCommand() *cobra.Command {
@@ -33,14 +29,9 @@ func (a *app) redact(arg string, allStrings bool) error {
 	if err != nil {
 		return err
 	}
-	data, report, err := redact.Plan(plan, allStrings)
-	if left := new(*redact.SecretLeftError); errors.As(err, left) {
-		return &diag.Diagnostic{
-			Code: "secret-left", Summary: "nothing was written, since the copy would not be safe", Path: plan.Input.Name, Cause: err,
-			Hints: []string{"a secret is probably also the name of a resource, module, attribute or file, and names cannot be replaced", "share the output of planinspect show instead"},
-		}
-	} else if err != nil {
-		return input.ExplainDecoding(plan.Input.Name, err)
+	data, report, err := planset.Redact(plan, allStrings)
+	if err != nil {
+		return err
 	}
 	if err := a.emitBytes(data); err != nil {
 		return err

@@ -2,36 +2,29 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
-	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/input"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
+	"github.com/planinspect/planinspect/internal/planset"
 	"github.com/planinspect/planinspect/internal/report"
-	"github.com/planinspect/planinspect/internal/review"
 )
-
-// gitHubCommentSize is the most characters that GitHub takes in one comment.
-const gitHubCommentSize = 65_536
 
 type showFlags struct {
 	all, concise, showKeys bool
 	json, detailedExitCode bool
 	maxSize                int
 	filter                 pattern.Filter
-	gates                  *gateFlags
+	gates                  *planset.Gates
 	hasGates               bool
 }
 
 func (a *app) showCommand() *cobra.Command {
-	f := showFlags{gates: newGateFlags()}
+	f := showFlags{gates: planset.NewGates()}
 	command := &cobra.Command{
 		Use: "show PLAN...", Short: "Show what plans would change", Long: "Show what plans would change, with secrets hidden.\n\n" + planHelp,
 		Example: `  planinspect x.plan
@@ -44,7 +37,7 @@ func (a *app) showCommand() *cobra.Command {
 			if err := a.settleShowFlags(command, &f); err != nil {
 				return a.usageError(command, err)
 			}
-			if err := a.settleGateFlags(command, f.gates); err != nil {
+			if err := a.readGates(command, f.gates); err != nil {
 				return err
 			}
 			f.hasGates = hasGates(command)
@@ -52,15 +45,14 @@ func (a *app) showCommand() *cobra.Command {
 		},
 	}
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Show != nil })...)
-	a.addSetFlags(command)
-	a.addGateFlags(command, f.gates)
+	addGateFlags(command, f.gates)
 	flags := command.Flags()
 	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes and noise, and show all drift")
 	flags.BoolVar(&f.concise, "concise", false, "fold what the provider computes and edits that many types share")
 	flags.BoolVar(&f.showKeys, "show-keys", false, "name the keys that change inside a hidden value, and no value")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
 	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false, "end with status 2 if there are changes, and 1 if planning failed")
-	flags.IntVar(&f.maxSize, "max-size", gitHubCommentSize, "keep Markdown within `N` characters")
+	flags.IntVar(&f.maxSize, "max-size", planset.CommentSize, "keep Markdown within `N` characters")
 	flags.Func("address", "show only what `PATTERN` covers; * is a wildcard (repeatable)", func(text string) error {
 		address, err := pattern.ParseAddress(text)
 		f.filter.Addresses = append(f.filter.Addresses, address)
@@ -81,7 +73,7 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 		if command.Flags().Changed("format") && a.format != "json" {
 			return errors.New("-json and --format " + a.format + " contradict each other")
 		}
-		a.format, a.showSensitive = "json", true
+		a.format, a.loader.ShowSensitive = "json", true
 	}
 	switch {
 	case a.format == "json" && f.filters():
@@ -99,56 +91,40 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 }
 
 func (a *app) show(command *cobra.Command, args []string, f *showFlags) error {
-	plans, problems := a.loadSet(args)
-	if len(plans) == 0 {
+	set := a.loadSet(args, f.gates)
+	if len(set.Plans) == 0 {
 		return nil // loadSet has failed the run
 	}
-	if err := f.gates.fit(plans); err != nil {
+	if err := f.gates.Fit(set.Plans); err != nil {
 		return a.usageError(command, err)
 	}
-	err := a.showPlans(plans, f, problems)
-	a.tell(f.gates.Doubts(plans)...)
-	a.warnOfMasking(plans...)
+	err := a.showPlans(set, f)
+	a.tell(set.Warnings()...)
 	if err != nil || !f.detailedExitCode {
 		return err
 	}
-	return detailedStatus(plans)
+	return detailedStatus(set.Plans)
 }
 
-func (a *app) showPlans(plans []*loaded.Plan, f *showFlags, problems []*diag.Diagnostic) error {
-	format := report.Named(a.format)
-	wanted := review.Options{
-		Options: diff.Options{AllDrift: f.all}, Needs: format.Needs, Settings: &f.gates.Settings, HasGates: f.hasGates,
-		ShowKeys: f.showKeys,
+func (a *app) showPlans(set *planset.Set, f *showFlags) error {
+	view := planset.View{
+		Format: report.Named(a.format), Options: a.reportOptions(), ShowKeys: f.showKeys, HasGates: f.hasGates,
 	}
+	view.All, view.Concise, view.MaxSize = f.all, f.concise, f.maxSize
 	if f.filters() {
-		wanted.Filter = &f.filter
+		view.Filter = &f.filter
 	}
-	assembled, err := review.Assemble(plans, wanted)
-	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
-		return input.ExplainDecoding(unreadable.Name, unreadable.Err)
-	}
+	assembled, err := set.Assemble(view)
 	if err != nil {
 		return err
 	}
 	if f.filters() && !slices.ContainsFunc(assembled.Reports, func(r report.Report) bool { return len(r.Listed()) > 0 }) {
 		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
 	}
-
-	options := a.reportOptions()
-	options.All, options.Problems, options.MaxSize = f.all, problems, f.maxSize
-	options.Concise = f.concise
-	err = a.emit(func(w io.Writer) error { return format.Show(w, assembled.Reports, options) })
-	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
-		return &diag.Diagnostic{
-			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", f.maxSize),
-			Cause: tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
-		}
-	}
-	if err != nil {
+	if err := a.emit(assembled.Write); err != nil {
 		return err
 	}
-	for _, plan := range plans {
+	for _, plan := range set.Plans {
 		a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted && a.format == "json" && plan.Mask.Reveals())
 	}
 	if f.hasGates && slices.ContainsFunc(assembled.Reports, report.Report.HasErrors) {

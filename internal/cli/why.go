@@ -1,17 +1,17 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/loaded"
+	"github.com/planinspect/planinspect/internal/planset"
 	"github.com/planinspect/planinspect/internal/report"
 	"github.com/planinspect/planinspect/internal/why"
-	"github.com/planinspect/planinspect/planfile"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -41,61 +41,35 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) why(command *cobra.Command, args []string, all bool) error {
-	const mostSteps = 2000
 	plan, err := a.loadOne(args[0])
 	if err != nil {
 		return err
 	}
 	defer a.warnOfMasking(plan)
-	explainer := why.New(plan)
-	explainer.All = all || a.format != "text"
-	result := &why.Result{}
+	inFull := all || a.format != "text"
 	if len(args) == 1 {
-		result.Causes = explainer.Group(explainer.Changes())
-		explainer.CountShifts(result.Causes)
-	} else {
-		addresses, err := a.findAddresses(command, plan, explainer, args[1])
-		if err != nil {
-			return err
-		}
-		const mostInstances = 20
-		if len(addresses) > mostInstances && !explainer.All {
-			summary := fmt.Sprintf("%d instances match, and the first %d are shown", len(addresses), mostInstances)
-			defer a.note("many-instances", "", summary, "name one, give no address for the causes of all, or use --all")
-			addresses = addresses[:mostInstances]
-		}
-		explainer.MaxSteps = max(explainer.MaxSteps, mostSteps/len(addresses))
-		for _, address := range addresses {
-			result.Explanations = append(result.Explanations, explainer.Explain(address))
-		}
+		return a.writeWhy(plan, planset.Causes(plan, inFull), all)
 	}
-	result.Caveats = explainer.Caveats()
+	result, matches, err := planset.Explain(plan, args[1], inFull)
+	if _, isExplained := errors.AsType[*diag.Diagnostic](err); isExplained {
+		return err
+	}
+	if err != nil {
+		return a.usageError(command, err)
+	}
+	if shown := len(result.Explanations); shown < matches {
+		summary := fmt.Sprintf("%d instances match, and the first %d are shown", matches, shown)
+		defer a.note("many-instances", "", summary, "name one, give no address for the causes of all, or use --all")
+	}
+	return a.writeWhy(plan, result, all)
+}
+
+func (a *app) writeWhy(plan *loaded.Plan, result *why.Result, all bool) error {
 	options := a.reportOptions()
 	options.All = all
-	err = a.emit(func(w io.Writer) error { return report.Named(a.format).Why(w, result, options) })
+	err := a.emit(func(w io.Writer) error { return report.Named(a.format).Why(w, result, options) })
 	for _, caveat := range result.Caveats {
 		a.note("chain-incomplete", plan.Input.Name, caveat)
 	}
 	return err
-}
-
-// findAddresses returns at least one address, or an error.
-func (a *app) findAddresses(
-	command *cobra.Command, plan *loaded.Plan, explainer *why.Explainer, wanted string,
-) ([]planfile.Address, error) {
-	addresses, err := explainer.Find(wanted)
-	if err != nil {
-		return nil, a.usageError(command, err)
-	}
-	if len(addresses) > 0 {
-		return addresses, nil
-	}
-	hint := "show --format summary lists every address that changes"
-	if nearest := explainer.Nearest(wanted); nearest != nil {
-		hint = "did you mean " + strings.Join(nearest, " or ") + "?"
-	}
-	return nil, &diag.Diagnostic{
-		Code: "no-such-address", Summary: "the plan has nothing at " + plan.Mask.Text(wanted),
-		Path: plan.Input.Name, Hints: []string{hint},
-	}
 }

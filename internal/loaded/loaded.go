@@ -22,6 +22,9 @@ type Plan struct {
 	ConfigErr error
 	// Mask is never nil. With Options.ShowSensitive it is secrets.Reveal.
 	Mask *secrets.Mask
+
+	data    []byte
+	options Options
 }
 
 // Input says where a plan came from.
@@ -69,7 +72,7 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Plan: parsed, Input: from, Mask: secrets.Reveal()}
+	p := &Plan{Plan: parsed, Input: from, Mask: secrets.Reveal(), data: data, options: options}
 	p.Config, p.ConfigErr = config.Load(parsed)
 	if _, panicked := errors.AsType[*diag.PanicError](p.ConfigErr); panicked {
 		return nil, p.ConfigErr
@@ -82,6 +85,13 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// Reopen decodes the plan anew, for work that changes it or its mask. The copy knows its own secrets only.
+func (p *Plan) Reopen(showSensitive bool) (*Plan, error) {
+	options := p.options
+	options.ShowSensitive = showSensitive
+	return Open(p.Input, p.data, options)
 }
 
 // ShareSecrets hides in each of the plans what is secret in any, as a report on all of them must.
