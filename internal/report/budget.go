@@ -80,20 +80,20 @@ type frame struct {
 	paid        bool
 }
 
-// document is a report that can be cut to a size.
-type document struct {
+// draft is a report that can be cut to a size.
+type draft struct {
 	pieces []*piece
 	size   int
 	lost   [lossCount]int
 }
 
-func (d *document) add(within *frame, wordings ...wording) {
+func (d *draft) add(within *frame, wordings ...wording) {
 	d.pieces = append(d.pieces, &piece{frame: within, wordings: wordings})
 	d.lost[wordings[0].lost] += wordings[0].count
 }
 
 // fit chooses the wordings, the most needed first. It returns the size, which is above the limit if what is essential is.
-func (d *document) fit(limit int) int {
+func (d *draft) fit(limit int) int {
 	type step struct {
 		*piece
 		index int
@@ -166,7 +166,7 @@ func cutNotice(lost [lossCount]int) string {
 }
 
 // String returns what was chosen, and says what was not.
-func (d *document) String() string {
+func (d *draft) String() string {
 	var text strings.Builder
 	var current *frame
 	var enter func(*frame)

@@ -68,7 +68,7 @@ func TestEditsInsideStrings(t *testing.T) {
 		},
 		"line ends and indentation": {
 			"<a>\r\n\t<b/>\r\n\t<c/>\r\n</a>", "<a>\n  <b/>\n  <d/>\n</a>",
-			"~ a = <<-EOT # also differs throughout in line ends (CRLF) and indentation <a> <b/> - <c/> + <d/> </a> EOT",
+			`~ a = <<-EOT # also differs throughout in line ends (CRLF) and indentation <a> <b/> - "\t<c/>\r" + <d/> </a> EOT`,
 		},
 		"indentation alone": {
 			"<a>\n\t<b/>\n</a>", "<a>\n  <b/>\n</a>", "~ a = <<-EOT # differs only in indentation <a> - <b/> + <b/> </a> EOT",

@@ -52,7 +52,7 @@ type groupedSection struct {
 }
 
 type markdown struct {
-	document
+	draft
 	reports []Report
 	// sections are by report.
 	sections [][]groupedSection
@@ -62,7 +62,7 @@ type markdown struct {
 
 // compose lays the report out afresh, cuts it, and returns its size.
 func (m *markdown) compose(destroyed func(*frame, groupedSection), limit int) int {
-	m.document = document{}
+	m.draft = draft{}
 	m.add(nil, wording{text: "## " + headline(m.reports, m.options) + "\n"})
 	m.alerts()
 	m.risks()
