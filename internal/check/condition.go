@@ -1,7 +1,6 @@
 package check
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -97,11 +96,6 @@ func (p *Pass) ConditionErr() error {
 
 // placeholders stand for secrets in JSON from --format json and from terraform-json's sanitizer.
 var placeholders = []string{value.Hidden, "REDACTED_SENSITIVE"}
-
-// withholdsSecrets reports whether the plan is JSON whose secrets were taken out.
-func (p *Pass) withholdsSecrets() bool {
-	return p.Sanitized || bytes.Contains(p.Document, []byte(value.Hidden))
-}
 
 // readable returns a side of a change, secrets and all.
 // Those that were taken out of the input are unknown, since two placeholders are equal whatever they replace.

@@ -73,7 +73,7 @@ func newPass(plan *loaded.Plan, settings *Settings) *Pass {
 		source: plan.Source(), shared: map[any]any{}, outcome: outcome{waived: map[*Selector]int{}},
 	}
 	p.downloaded = sync.OnceValue(p.findDownloadedFiles)
-	p.testers, p.isMaskedInput = map[*Selector]*eval.Tester{}, sync.OnceValue(p.withholdsSecrets)
+	p.testers, p.isMaskedInput = map[*Selector]*eval.Tester{}, sync.OnceValue(plan.WithholdsSecrets)
 	if plan.Config != nil {
 		p.Differ.Evaluator = eval.New(plan.Plan, plan.Config)
 	}

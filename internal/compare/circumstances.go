@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"bytes"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +20,7 @@ func (c *comparison) circumstances() error {
 	if a.Redacted || b.Redacted {
 		c.skipped("secrets, since a redacted plan holds only placeholders")
 	}
-	if hidesValues(a) || hidesValues(b) {
+	if a.WithholdsSecrets() || b.WithholdsSecrets() {
 		c.skipped("secrets, since masked JSON hides their values")
 	}
 	if releaseA, releaseB := string(a.Producer)+" "+a.Version, string(b.Producer)+" "+b.Version; releaseA != releaseB {
@@ -40,15 +38,6 @@ func (c *comparison) circumstances() error {
 	c.backend()
 	c.providerVersions()
 	return c.states()
-}
-
-// maskedJSON lists what marks a document whose secrets were taken out: by --format json, by terraform-json's
-// sanitizer, or by HCP Terraform.
-var maskedJSON = []string{value.Hidden, "REDACTED_SENSITIVE", `"plan_format_version"`}
-
-func hidesValues(plan *loaded.Plan) bool {
-	holds := func(sign string) bool { return bytes.Contains(plan.Document, []byte(sign)) }
-	return slices.ContainsFunc(maskedJSON, holds)
 }
 
 func (c *comparison) backend() {

@@ -101,6 +101,14 @@ func ordinary(t testing.TB, edits ...edit) *plan {
 func TestWhatThePlansHold(t *testing.T) {
 	ready := func(text string) value.Lazy { return value.Ready(plantest.Value(t, text)) }
 	none := func(*plan) {}
+	calledTwice := func(second string) edit {
+		return func(p *plan) {
+			p.Invocations = []planfile.Invocation{invocation(t, "action.x_a.one", `{}`, 0), invocation(t, "action.x_a.one", second, 0)}
+			for i, caller := range []string{"x_r.a", "x_r.b"} {
+				p.Invocations[i].Trigger, p.Invocations[i].Caller = nil, caller
+			}
+		}
+	}
 	imports := func(id, identity string) edit {
 		return func(p *plan) { p.Changes[0].Import = &planfile.Import{ID: id, Identity: plantest.Value(t, identity)} }
 	}
@@ -165,6 +173,12 @@ func TestWhatThePlansHold(t *testing.T) {
 				"invocation action.x_a.two (on AfterCreate of x_r.a) (deferred): invoked: 0 times in A, 1 time in B", ""},
 		{none, func(p *plan) { p.Invocations[0].Config = ready(`{"n":2}`) },
 			"invocation action.x_a.one (on AfterCreate of x_r.a): the action's settings differ", ""},
+		{none, func(p *plan) { p.Invocations[0].Trigger.OnFailure = planfile.HaltOnFailure }, "", ""},
+		{none, func(p *plan) { p.Invocations[0].Trigger.OnFailure = planfile.ContinueOnFailure },
+			"invocation action.x_a.one (on AfterCreate of x_r.a): " +
+				"on failure: ActionOnFailureHalt in A, ActionOnFailureContinue in B", ""},
+		{calledTwice(`{"n":1}`), calledTwice(`{"n":2}`),
+			"invocation action.x_a.one (for x_r.b): the action's settings differ", ""},
 		{none, func(p *plan) { p.Invocations[0].Trigger.ListIndex = 2 },
 			"invocation: the actions on AfterCreate of x_r.a run in another order", ""},
 		{none, func(p *plan) { p.Invocations[0].Provider.Alias = "west" },

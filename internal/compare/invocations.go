@@ -20,7 +20,9 @@ func (c *comparison) invocations(sources *sources) {
 			c.differ("invocation", name, versus("invoked", count(len(a[key]), "time"), count(len(b[key]), "time")))
 			continue
 		}
-		c.invocation(name, a[key][0], b[key][0], sources) // one instance of an action has one set of settings
+		for i := range a[key] {
+			c.invocation(name, a[key][i], b[key][i], sources)
+		}
 	}
 	if sameCalls {
 		c.invocationOrder()
@@ -50,6 +52,9 @@ func invocationName(call planfile.Invocation, show func(address string) string) 
 	if call.Trigger != nil {
 		name += " (on " + triggerName(call, show) + ")"
 	}
+	if call.Caller != "" {
+		name += " (for " + show(call.Caller) + ")"
+	}
 	if call.DeferredReason != "" {
 		name += " (deferred)"
 	}
@@ -75,6 +80,9 @@ func (c *comparison) invocationOrder() {
 
 func (c *comparison) invocation(name string, a, b planfile.Invocation, sources *sources) {
 	c.provider(name, a.Provider, b.Provider)
+	if onFailure(a) != onFailure(b) {
+		c.differ("invocation", name, versus("on failure", string(onFailure(a)), string(onFailure(b))))
+	}
 	settingsA, settingsB := a.Config.Get(), b.Config.Get()
 	if !sameValue(settingsA, settingsB) {
 		marks := slices.Concat(a.Config.Sensitive, b.Config.Sensitive)
@@ -91,6 +99,13 @@ func (c *comparison) invocation(name string, a, b planfile.Invocation, sources *
 		block := c.a.Schemas.Lookup(a.SchemaRef()).Block
 		sources.arguments(subject{name, blockAddress(address)}, pair{siteA, siteB}, block, settingsA, settingsB)
 	}
+}
+
+func onFailure(call planfile.Invocation) planfile.OnFailure {
+	if call.Trigger == nil {
+		return planfile.HaltOnFailure
+	}
+	return cmp.Or(call.Trigger.OnFailure, planfile.HaltOnFailure)
 }
 
 // actionSite returns the block with an action's settings.

@@ -1,11 +1,6 @@
 package compare
 
 import (
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -31,16 +26,10 @@ func (c *comparison) address(address planfile.Address) string {
 
 // keyed is address for one that the plan holds as text, such as an action's.
 func (c *comparison) keyed(address string) string {
-	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if problems.HasErrors() {
-		return address // it is searched with the rest of the difference
+	for _, plan := range c.masks {
+		address = plan.Mask.AddressText(address)
 	}
-	for i, step := range traversal {
-		if index, ok := step.(hcl.TraverseIndex); ok && index.Key.Type() == cty.String {
-			traversal[i] = hcl.TraverseIndex{Key: cty.StringVal(c.text(index.Key.AsString()))}
-		}
-	}
-	return config.FormatTraversal(traversal)
+	return address
 }
 
 // inClear takes the place of keyed for a name that is compared and never printed.

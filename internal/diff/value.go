@@ -41,6 +41,11 @@ func (v Value) IsHidden() bool { return v.hidden || secrets.IsCut(v.get().Reveal
 // HasHidden reports whether any part of the value is secret.
 func (v Value) HasHidden() bool { return v.hidden || secrets.Hides(*v.get()) }
 
+// HidesOther reports whether two strings hide different secrets, which Text does not tell apart.
+func (v Value) HidesOther(other Value) bool {
+	return v.HasHidden() && other.HasHidden() && !secrets.CutAlike(v.get().Reveal(), other.get().Reveal())
+}
+
 // IsEmpty is value.Value.IsEmpty.
 func (v Value) IsEmpty() bool { return v.get().IsEmpty() }
 

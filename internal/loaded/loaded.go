@@ -2,6 +2,7 @@
 package loaded
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // Plan is a plan with all that is needed to show it safely.
@@ -108,6 +110,11 @@ func Masks(plans []*Plan) (masks []*secrets.Mask) {
 // HasUnreadVariables reports whether every variable is hidden because the configuration could not be read.
 func (p *Plan) HasUnreadVariables() bool {
 	return p.ConfigErr != nil && !p.Mask.Reveals() && (!p.Input.IsJSON || len(p.Variables) > 0)
+}
+
+// WithholdsSecrets reports whether the plan is JSON whose secrets were taken out, by --format json or another program.
+func (p *Plan) WithholdsSecrets() bool {
+	return p.Sanitized || bytes.Contains(p.Document, []byte(value.Hidden))
 }
 
 // ReadError says which of several plans has a part that cannot be decoded.

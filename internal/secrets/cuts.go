@@ -139,6 +139,19 @@ func reasonsIn(text string) (reasons []Reason) {
 	return reasons
 }
 
+// CutAlike reports whether the same secrets were cut out of two texts.
+func CutAlike(a, b string) bool {
+	cuts := func(text string) (ids []string) {
+		replaceCuts(text, func(_ Reason, id string) string {
+			ids = append(ids, id)
+			return ""
+		})
+		slices.Sort(ids)
+		return slices.Compact(ids)
+	}
+	return slices.Equal(cuts(a), cuts(b))
+}
+
 // Note says that planinspect cut something out of the texts, and why. It is empty if it did not.
 func Note(texts ...string) string {
 	if !slices.ContainsFunc(texts, HasCut) {

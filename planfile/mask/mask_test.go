@@ -42,3 +42,12 @@ func TestTheMembersOfASecretAreMarkedToo(t *testing.T) {
 	_, after := secrets.Change(plan.Changes[0])
 	assert.True(t, after.Get("input").Members()[0].Value.Members()[0].Value.IsSensitive())
 }
+
+func TestJSONHoldsNoSecret(t *testing.T) {
+	change := plantest.Change(t, "aws_db_instance.a", "null", `{"password":"x9Kq2mVb7Lp","tags":{"a":"is x9Kq2mVb7Lp","b":"open"}}`)
+	secrets, err := mask.New(plantest.New("", change))
+	require.NoError(t, err)
+	_, after := secrets.Change(change)
+	assert.JSONEq(t, `{"password":"(sensitive value)","tags":{"a":"(sensitive value)","b":"open"}}`, string(mask.JSON(after)))
+	assert.Equal(t, "is x9Kq2mVb7Lp", after.Get("tags").Get("a").Reveal())
+}

@@ -32,6 +32,9 @@ type parsed struct {
 func (o object) statements(attribute string, in *language) []policy.Statement {
 	statements, problem := o.document(attribute, in)
 	if problem == "" {
+		if o.value.Get(attribute).HidesOther(o.other.Get(attribute)) {
+			o.doubt(attribute, hidesOther)
+		}
 		return statements
 	}
 	if o.changes(attribute) || o.from.change.Action.IsReplace() { // the same text may go to another holder

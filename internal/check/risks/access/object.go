@@ -42,6 +42,7 @@ type doubt struct {
 const (
 	isUnknown    = " is unknown until apply"
 	isHidden     = " is hidden as a secret, so its change is not judged"
+	hidesOther   = " holds a secret that changes, so that part is not judged"
 	isUnreadable = " cannot be read as a policy"
 	isTooLarge   = " is too large to compare"
 )
