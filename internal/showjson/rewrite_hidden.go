@@ -31,24 +31,28 @@ func isHidden(v value.Value) bool {
 }
 
 // withoutSecretKeys returns the flags of after_unknown, which repeat the keys of a value, without those of a secret.
-func (r *rewriter) withoutSecretKeys(flags, masked value.Value) value.Value {
-	isSecretKey := func(member value.Member) bool { return r.mask.Contains(member.Name) }
-	switch {
-	case flags.Len() == 0:
-		return flags
-	case isHidden(masked) && hasKeys(flags), slices.ContainsFunc(flags.Members(), isSecretKey):
+// An object in a list is taken for a block, whose keys are a schema's.
+func (r *rewriter) withoutSecretKeys(flags, masked value.Value, isElement bool) value.Value {
+	isSecret := func(member value.Member) bool {
+		if isHidden(masked) {
+			return !isElement || !r.mask.MayBeDeclared(member.Name)
+		}
+		return r.mask.Contains(member.Name)
+	}
+	if flags.Kind().IsMapping() && slices.ContainsFunc(flags.Members(), isSecret) {
 		r.hidAny.Store(true)
 		return value.NewBool(hasTrue(flags))
 	}
 	return flags.Rewrite(func(step value.Step, flag value.Value) value.Value {
+		if flag.Len() == 0 {
+			return flag
+		}
 		part, _ := masked.At(value.Path{step})
-		return r.withoutSecretKeys(flag, part)
+		if isHidden(masked) {
+			part = part.Mark()
+		}
+		return r.withoutSecretKeys(flag, part, step.Kind == value.Index)
 	})
-}
-
-func hasKeys(v value.Value) bool {
-	hasOwn := func(member value.Member) bool { return member.Name != "" || hasKeys(member.Value) }
-	return slices.ContainsFunc(v.Members(), hasOwn)
 }
 
 func hasTrue(flags value.Value) bool {

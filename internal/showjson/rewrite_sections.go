@@ -96,7 +96,7 @@ func (r *rewriter) change(attributes, beside marker) {
 			isListed = true
 			r.paths(append(pathsOf(decode(r.in.Skip(), nil)), changedSecrets(before, after)...))
 		case "after_unknown":
-			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after).AppendJSON(r.Buf)
+			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after, true).AppendJSON(r.Buf)
 		case "replace_paths":
 			r.array(func() { r.pathOutside(before, after) })
 		default:
