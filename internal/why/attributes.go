@@ -102,7 +102,7 @@ func (s subject) differenceLink(d difference, hasReason bool) *link {
 		l = inferred(name + " changes, and may force the replacement (the plan does not record what does): " + sides)
 	}
 	l.attribute, l.through = d.path[0].Name, d.path[0].Name
-	l.isUnknown = d.becomesUnknown()
+	l.isUnknown, l.forces = d.becomesUnknown(), d.forces
 	l.evidence = &evidence{old: d.Old(), edits: d.edits, topic: name}
 	return l
 }

@@ -13,6 +13,7 @@ func (w *walk) brief(l *link) Step {
 		return step
 	}
 	var also []string
+	hasRemote := false
 	causes := w.causesOf(l)
 	for i, cause := range causes {
 		if w.left <= 0 {
@@ -20,20 +21,29 @@ func (w *walk) brief(l *link) Step {
 			w.folded++
 			break
 		}
+		isRemote := cause.attribute != "" && w.endsInsideModule(cause)
 		switch {
 		case cause.isContext:
 			w.folded++
-		case cause.isIncidental && cause.attribute != "" && l.target == nil:
+		case cause.isIncidental && cause.attribute != "" && l.target == nil, isRemote && hasRemote && !cause.forces:
 			also = append(also, cause.attribute)
 			w.folded++
 		default:
 			step.Causes = append(step.Causes, w.direct(cause))
+			hasRemote = hasRemote || isRemote
 		}
 	}
 	if len(also) > 0 {
 		step.Causes = append(step.Causes, w.stepOf(known("it also changes "+listed(slices.Compact(also)))))
 	}
 	return step
+}
+
+// endsInsideModule reports whether nothing but a downloaded module accounts for a direct cause.
+// One such chain says as much as all.
+func (x *Explainer) endsInsideModule(cause *link) bool {
+	leads := x.verdictOn(cause).leads
+	return len(leads) > 0 && leads[0].rank < possible && leads[0].suspect.isDownloaded()
 }
 
 // listed joins the first few names, and counts the rest.

@@ -37,6 +37,8 @@ type link struct {
 	through string
 	// isUnknown marks a direct cause whose new value is not known, and isIncidental one that did not decide the action.
 	isUnknown, isIncidental bool
+	// forces marks a direct cause that forces a replacement.
+	forces bool
 	// isContext marks a direct cause that is true, but adds nothing to another.
 	isContext bool
 

@@ -196,11 +196,11 @@ var samples = map[string]sample{
 			variable "protect" {;default = false;};variable "other" {;default = "x";};locals {;size = var.size;}
 			resource "x_r" "admin" {;count = var.create && var.attach_admin ? 1 : 0;}
 			resource "x_r" "a" {;status = format("%s Suspended", var.versioned);}
-			resource "x_r" "b" {;guard = var.other == "x" && var.protect;};resource "x_r" "c" {;n = 1 + length(var.other);}
+			resource "x_r" "b" {;guard = var.other == "x" && var.protect;};resource "x_r" "c" {;n = 1 + length(var.other);o = 3;}
 			resource "x_r" "d" {;size = local.size;kind = "${var.kind}-new";};resource "x_r" "new" {}`,
 		changes: []row{
 			{"module.d.x_r.admin[0]", "null", "{}"}, {"module.d.x_r.a", `{"status":"Enabled"}`, `{"status":"Suspended"}`},
-			{"module.d.x_r.b", `{"guard":true}`, `{"guard":false}`}, {"module.d.x_r.c", `{"n":7}`, `{"n":2}`},
+			{"module.d.x_r.b", `{"guard":true}`, `{"guard":false}`}, {"module.d.x_r.c", `{"n":7,"o":1}`, `{"n":2,"o":3}`},
 			{"module.d.x_r.d", `{"size":1,"kind":"a"}`, `{"size":2,"kind":"b-new"}`}, {"module.d.x_r.new", "null", "{}"},
 		},
 	},
