@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/planinspect/planinspect/internal/memo"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -204,6 +205,11 @@ func (d *decoder) change(message []byte, c *ResourceChange, typeOf func() *value
 	if c.Action == CreateThenForget && len(values) == 0 { // OpenTofu 1.11 gives the number another meaning
 		c.Action = OpenEphemeral
 	}
+	if c.Action != NoOp { // masking, the rules and the view each read what changes
+		for i := range values {
+			values[i] = memo.UntilCollected(values[i])
+		}
+	}
 	hasBefore, hasAfter, count := c.Action.storedSides()
 	if c.Action.IsKnown() && len(values) != count {
 		d.fail(errors.New("its action and its number of values do not fit each other"))
@@ -212,7 +218,7 @@ func (d *decoder) change(message []byte, c *ResourceChange, typeOf func() *value
 			c.Before.Decode = lazily(values[0], typeOf)
 		}
 		if hasAfter {
-			c.After.Decode = lazily(last, typeOf)
+			c.After.Decode = lazily(values[len(values)-1], typeOf)
 		}
 	}
 	return last

@@ -109,6 +109,7 @@ func (a *app) show(command *cobra.Command, args []string, f *showFlags) error {
 func (a *app) showPlans(set *planset.Set, f *showFlags) error {
 	view := planset.View{
 		Format: report.Named(a.format), Options: a.reportOptions(), ShowKeys: f.showKeys, HasGates: f.hasGates,
+		DefersRules: true,
 	}
 	view.All, view.Concise, view.MaxSize = f.all, f.concise, f.maxSize
 	if f.filters() {

@@ -24,6 +24,8 @@ type View struct {
 	HasGates bool
 	// Filter may be nil.
 	Filter *pattern.Filter
+	// DefersRules lets the rules run while Write draws, where the format allows. Until then a report may lack its risks.
+	DefersRules bool
 }
 
 // Report is ready to write.
@@ -37,6 +39,7 @@ func (s *Set) Assemble(view View) (*Report, error) {
 	assembled, err := review.Assemble(s.Plans, review.Options{
 		Options: diff.Options{AllDrift: view.All, Filter: view.Filter}, Needs: view.Format.Needs,
 		Settings: &s.Gates.Settings, HasGates: view.HasGates, ShowKeys: view.ShowKeys,
+		DefersRules: view.DefersRules && view.Format.Name == "text" && !view.Concise,
 	})
 	if err != nil {
 		return nil, explained(err)

@@ -30,6 +30,8 @@ type Report struct {
 	Skipped         []check.Skipped
 	// FindingsFilteredOut counts the findings and risks that are only about what a filter left out.
 	FindingsFilteredOut int
+	// RunRules, if set, fills the five fields above in place. The text view calls it while it draws the changes.
+	RunRules func()
 	// Source, if set, returns the block that declares a resource. It has no lines if there is none.
 	Source func(*diff.Resource) Excerpt
 	// Why, if set, returns the causes of a change, the nearest first.

@@ -28,20 +28,40 @@ func (t *terminal) alerts(plan *diff.Plan) {
 func writePlans(w io.Writer, reports []Report, options Options, draw func(*terminal, Report) error) error {
 	t := newTerminal(w, options)
 	several := options.hasSeveral(reports)
-	for _, report := range reports {
+	err := besideRules(reports, func(report Report) error {
 		if several {
 			t.paragraph(bold, "=== "+report.Title+" ===")
 		}
 		t.alerts(report.Plan)
-		if err := draw(t, report); err != nil {
-			return err
-		}
+		return draw(t, report)
+	})
+	if err != nil {
+		return err
 	}
 	if several {
 		t.paragraph(bold, overall(reports, len(options.Problems)))
 	}
 	t.closing(reports, several)
 	return t.Flush()
+}
+
+// besideRules draws the reports in order, while the rules that were put off run on other processors.
+func besideRules(reports []Report, draw func(Report) error) error {
+	copies := slices.Clone(reports) // the rules write to the originals
+	return parallel.Each(1+len(reports), func(job int) error {
+		if job > 0 {
+			if run := copies[job-1].RunRules; run != nil {
+				run()
+			}
+			return nil
+		}
+		for _, report := range copies {
+			if err := draw(report); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // writeText draws plans as `terraform show` does.

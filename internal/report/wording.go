@@ -47,7 +47,15 @@ func heading(r *diff.Resource, predicate verbs.Predicate) string {
 	return subject(r) + " " + predicate.One
 }
 
-func joinRemarks(remarks ...string) string { return strings.Join(without(remarks, []string{""}), "; ") }
+func joinRemarks(remarks ...string) (joined string) {
+	for _, remark := range remarks {
+		if joined != "" && remark != "" {
+			joined += "; "
+		}
+		joined += remark
+	}
+	return joined
+}
 
 func without(names, unwanted []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })

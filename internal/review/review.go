@@ -25,6 +25,8 @@ type Options struct {
 	Settings *check.Settings
 	HasGates bool
 	ShowKeys bool
+	// DefersRules leaves the rules to Report.RunRules. Only the text view, when not concise, can do without them so long.
+	DefersRules bool
 }
 
 // Review is the reports on some plans.
@@ -53,12 +55,19 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		view.Config = plan.Config
 		r.Plan = differ.View(view)
 		r.Targeted = len(plan.Targets)+len(plan.Excludes) > 0
-		addFindings(r, plan, &settings)
+		runRules := func() {
+			addFindings(r, plan, &settings)
+			if options.Filter != nil {
+				hideUnlisted(r)
+			}
+		}
+		if options.DefersRules {
+			r.RunRules = runRules
+		} else {
+			runRules()
+		}
 		if options.Needs&report.NeedsMaskingAlerts != 0 {
 			r.Alerts = append(r.Alerts, maskingAlerts(plan)...)
-		}
-		if options.Filter != nil {
-			hideUnlisted(r)
 		}
 		if options.Needs&report.NeedsRootCauses != 0 {
 			explainer := why.New(plan)

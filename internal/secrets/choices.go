@@ -2,7 +2,6 @@ package secrets
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -30,22 +29,22 @@ const (
 )
 
 var (
-	choiceShape = regexp.MustCompile(`^((?:var|output)\.[\w*-]+|` +
+	choiceShape = lazyPattern(`^((?:var|output)\.[\w*-]+|` +
 		`(?:module\.` + namePattern + `\.)*(?:data\.)?[\w*-]+\.` + namePattern + `)((?:\.[\w*-]+|` + keyPattern + `)*)$`)
-	stepShape = regexp.MustCompile(`\.[\w*-]+|` + keyPattern)
+	stepShape = lazyPattern(`\.[\w*-]+|` + keyPattern)
 )
 
 // ParseChoice reads one entry. What hides reaches into modules, as a gate does. What shows reaches no further than
 // it reads, as an exception does.
 func ParseChoice(text string, hides bool) (Choice, error) {
-	parts := choiceShape.FindStringSubmatch(text)
+	parts := choiceShape().FindStringSubmatch(text)
 	if parts == nil || strings.HasPrefix(parts[1], "module.") && strings.Count(parts[1], ".") < 3 {
 		return Choice{}, errors.New(strconv.Quote(text) + " is not an address with an attribute, " +
 			"such as aws_instance.web.user_data, var.name or output.name")
 	}
 	address, err := pattern.ParseAddress(parts[1])
 	choice := Choice{text: text, address: address, reachesModules: hides}
-	for _, step := range stepShape.FindAllString(parts[2], -1) {
+	for _, step := range stepShape().FindAllString(parts[2], -1) {
 		choice.path = append(choice.path, parseStep(step))
 	}
 	return choice, err

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +45,8 @@ func (k *known) add(text string, how reach) {
 	}
 	k.reaches[text] = max(k.reaches[text], how)
 }
+
+func (k *known) isEmpty() bool { return k == nil || len(k.reaches) == 0 }
 
 func (k *known) has(text string) bool { return k != nil && k.reaches[text] != nowhere }
 
@@ -92,22 +93,11 @@ func spellingsOf(secret string, how reach) (spellings []string) {
 
 // each calls visit for each place where a secret occurs, the longest first, until it accepts one.
 func (k *known) each(text string, visit func(start, end int, how reach) (accepted bool)) {
-	if k == nil || len(k.reaches) == 0 {
+	if k.isEmpty() {
 		return
 	}
 	k.once.Do(k.prepare)
 	k.matcher.each(text, func(start, end int) bool { return visit(start, end, k.spellings[text[start:end]]) })
-}
-
-func (k *known) appendCopies(spans []span, text string, at site) []span {
-	k.each(text, func(start, end int, how reach) bool {
-		isCopy := how.covers(text, start, end, at)
-		if isCopy {
-			spans = append(spans, span{start: start, end: end, reason: copied})
-		}
-		return isCopy
-	})
-	return spans
 }
 
 func (how reach) covers(text string, start, end int, at site) bool {
@@ -122,7 +112,7 @@ func (how reach) covers(text string, start, end int, at site) bool {
 		return !at.trustsUser
 	case how == looseWord:
 		return !at.isMessage && !isIdentifierName(at.name) && standsAlone(text, start, end, isNameByte)
-	case at.isMessage && typeBefore.MatchString(text[max(0, start-longestType):start]):
+	case at.isMessage && typeBefore().MatchString(text[max(0, start-longestType):start]):
 		return false
 	case isIdentifierName(at.name) && !standsAlone(text, start, end, isNameByte):
 		return false
@@ -131,7 +121,7 @@ func (how reach) covers(text string, start, end int, at site) bool {
 }
 
 // typeBefore matches what stands before the label in an address.
-var typeBefore = regexp.MustCompile(`(^|[^\w.]|data\.)(module|var|local|output|[a-z0-9]+_\w+)\.$`)
+var typeBefore = lazyPattern(`(^|[^\w.]|data\.)(module|var|local|output|[a-z0-9]+_\w+)\.$`)
 
 const longestType = 100
 

@@ -37,7 +37,7 @@ func reachOf(name, text string, sure evidence) reach {
 	}
 	isStrong, namesThing := hintOf(name) == strongHint, isIdentifierName(name)
 	switch {
-	case uuidShape.MatchString(text) && hintOf(name) == noHint && (namesThing || sure < declared):
+	case isUUID(text) && hintOf(name) == noHint && (namesThing || sure < declared):
 		return nowhere
 	case sure >= marked && looksLikeCredential(text), sure >= declared && !namesThing && isLongAndMixed(text):
 		return everywhere
@@ -96,7 +96,7 @@ func (l *learner) walk(name string, v value.Value, sure evidence, depth int) {
 		sure = enclosed
 	}
 	for _, member := range v.Members() {
-		if looksLikeCredential(member.Name) && !uuidShape.MatchString(member.Name) {
+		if looksLikeCredential(member.Name) && !isUUID(member.Name) {
 			l.add(member.Name, outsideIDs)
 		}
 		l.walk(cmp.Or(member.Name, name), member.Value, sure, depth)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 func isLower(c byte) bool  { return c-'a' < 26 }
@@ -21,6 +22,11 @@ func setOf(words ...string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+// lazyPattern compiles a pattern on first use, since most runs need few of them.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // minCredential is the length from which a text can look like a credential.
@@ -98,24 +104,24 @@ const (
 
 var (
 	// These name a thing, whatever is in them.
-	identifierShape = regexp.MustCompile(`^(` + strings.Join([]string{
+	identifierShape = lazyPattern(`^(` + strings.Join([]string{
 		`arn:[^:]*:.*`,
 		`/subscriptions/.*`,
 		`(projects|organizations|folders)/[\w./@:-]+`,
 		`(i|ami|vpc|subnet|sg|sgr|rtb|igw|nat|eni|acl|vol|snap|lt|fs|fsap|pl|pcx|tgw|tgw-\w+|vpce|eipalloc)-[0-9a-f]{8,17}`,
-		`([\w.+-]+@)?` + hostPattern + `(:\d+)?`,
 	}, "|") + `)$`)
+	hostShape = lazyPattern(`^([\w.+-]+@)?` + hostPattern + `(:\d+)?$`)
 	// These name a thing unless a part of them is random, as in the URL of a webhook.
-	locationShape = regexp.MustCompile(`^(` + strings.Join([]string{
+	locationShape = lazyPattern(`^(` + strings.Join([]string{
 		`[a-z][a-z0-9+:]*://[\w.-]+(:\d+)?(/[\w./%~+=:-]*)?`,
 		`(\.{0,2}|~)(/[\w.@+-]+)+/?`,
 		`[A-Za-z]:\\.*`,
 		`[\w.-]+(/[\w.-]+)+/?`,
 	}, "|") + `)$`)
-	imageShape = regexp.MustCompile(`^` + hostPattern + `(:\d+)?(/[a-z0-9._-]+)+` + tagPattern + `$|` +
+	imageShape = lazyPattern(`^` + hostPattern + `(:\d+)?(/[a-z0-9._-]+)+` + tagPattern + `$|` +
 		`^[a-z0-9._/-]+:(v?\d+(\.\d+)+[\w.-]*|latest)$|^[a-z0-9._-]+(/[a-z0-9._-]+)+:[\w.-]+$`)
-	uuidShape   = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
-	regionShape = regexp.MustCompile(`^([a-z]{2}(-gov)?|europe|asia|australia|africa|(north|south)america)-` +
+	uuidShape   = lazyPattern(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+	regionShape = lazyPattern(`^([a-z]{2}(-gov)?|europe|asia|australia|africa|(north|south)america)-` +
 		`(north|south|east|west|central)+-?\d(-?[a-f])?$|` +
 		`^(north|south|east|west|central)+(us|europe|asia|india)\d?$|` +
 		`^(uk|japan|korea|france|germany|canada|brazil|australia|sweden|norway)(north|south|east|west|central)+$`)
@@ -128,14 +134,25 @@ func isIdentifier(text string) bool {
 	if len(text) > longest || !strings.ContainsAny(text, ":/.-") {
 		return false
 	}
+	if identifierShape().MatchString(text) {
+		return true
+	}
+	if !strings.ContainsAny(text, ":/.") { // the other shapes need one of these
+		return false
+	}
 	address, _, _ := strings.Cut(text, "/")
 	if _, err := netip.ParseAddr(address); err == nil {
 		return true
 	}
-	if identifierShape.MatchString(text) || imageShape.MatchString(text) {
+	if strings.Contains(text, ".") && hostShape().MatchString(text) || imageShape().MatchString(text) {
 		return true
 	}
-	return locationShape.MatchString(text) && !hasRandomRun(withoutHost(text))
+	return locationShape().MatchString(text) && !hasRandomRun(withoutHost(text))
+}
+
+func isUUID(text string) bool {
+	const size = 36
+	return len(text) == size && uuidShape().MatchString(text)
 }
 
 func withoutHost(location string) string {
@@ -166,14 +183,14 @@ func isEveryday(text string) bool {
 		return false
 	}
 	text = strings.ToLower(text)
-	return switchWords[text] || everydayWords[text] || regionShape.MatchString(text)
+	return switchWords[text] || everydayWords[text] || regionShape().MatchString(text)
 }
 
 var (
 	referenceStarts = []string{
 		"${", "%{", "{{", "#{", "%s", "%(", "(sensitive", "(known", "***", "@Microsoft.", "vault:", "ref+", "secretref:",
 	}
-	variableShape = regexp.MustCompile(`^(\$[A-Z_]+[A-Z0-9_]*|\$[a-z_]+|\$\d|%\w+%|<[\w -]+>)$`)
+	variableShape = lazyPattern(`^(\$[A-Z_]+[A-Z0-9_]*|\$[a-z_]+|\$\d|%\w+%|<[\w -]+>)$`)
 )
 
 // standsForSecret reports whether a text is code or a placeholder, where a secret could have been.
@@ -181,7 +198,8 @@ var (
 func standsForSecret(text string) bool {
 	startsText := func(start string) bool { return strings.HasPrefix(text, start) }
 	return IsCut(text) || isRedactedPlaceholder(text) || slices.ContainsFunc(referenceStarts, startsText) ||
-		strings.Contains(text, "$(") || strings.Count(text, "`") >= 2 || variableShape.MatchString(text)
+		strings.Contains(text, "$(") || strings.Count(text, "`") >= 2 ||
+		strings.ContainsAny(text, "$%<") && variableShape().MatchString(text)
 }
 
 // longText is the length from which words do not repeat by chance.

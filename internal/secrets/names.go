@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -67,7 +68,31 @@ func lastWord(name string) (rest, word string) {
 	return name[:start], strings.ToLower(name[start:end])
 }
 
+// hintEndings has the last two letters of each word that hintOf knows. Most names fail that test, and need no other.
+var hintEndings = func() (endings [32][32]bool) {
+	words := slices.Collect(maps.Keys(hints))
+	words = slices.AppendSeq(words, maps.Keys(strongPairs))
+	words = slices.AppendSeq(words, maps.Keys(formWords))
+	for _, word := range words {
+		last := len(word) - 1
+		for before := range byte(len(endings)) {
+			if last == 0 || before == word[last-1]%32 {
+				endings[before][word[last]%32] = true
+			}
+		}
+	}
+	return endings
+}()
+
+func mayHint(name string) bool {
+	last := len(name) - 1
+	return last < 1 || !isLetter(name[last]) || hintEndings[name[last-1]%32][name[last]%32] // of either case
+}
+
 func hintOf(name string) hint {
+	if name == "" || !mayHint(name) {
+		return noHint
+	}
 	rest, word := lastWord(name)
 	_, qualifier := lastWord(rest)
 	found := hints[word]
@@ -98,7 +123,7 @@ func isNamedSecret(found, enough hint, text string) bool {
 	case found == noHint || isCount || standsForSecret(text):
 		return false
 	case found < enough:
-		return looksLikeCredential(text) && !uuidShape.MatchString(text)
+		return looksLikeCredential(text) && !isUUID(text)
 	}
 	return !switchWords[strings.ToLower(text)] && !isIdentifier(text)
 }

@@ -3,7 +3,6 @@ package secrets
 import (
 	"regexp"
 	"strings"
-	"sync"
 )
 
 // shape is a kind of token that its issuer makes easy to recognise.
@@ -14,7 +13,7 @@ type shape struct {
 }
 
 func newShape(prefix, rest string) shape {
-	return shape{prefix, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + rest + `)`) })}
+	return shape{prefix, lazyPattern(`^(?:` + rest + `)`)}
 }
 
 var shapes = []shape{

@@ -35,6 +35,8 @@ type search struct {
 	site
 	// room is how much more may be decoded.
 	room int
+	// metSecret is whether the text of a known secret occurs, even where the site makes it no copy.
+	metSecret bool
 }
 
 func (m *Mask) cut(text string, at site) string {
@@ -42,13 +44,24 @@ func (m *Mask) cut(text string, at site) string {
 	if len(text) < minOwn {
 		return text
 	}
-	s := search{m, at, max(leastRoom, growth*len(text))}
-	return s.cut(text)
+	s := search{Mask: m, site: at, room: max(leastRoom, growth*len(text))}
+	if m.clean == nil || at.trustsUser || !at.own.isEmpty() {
+		return s.cut(text)
+	}
+	slot, hash := m.clean.slot(text, at.isMessage)
+	if slot.Load() == hash {
+		return text
+	}
+	cut := s.cut(text)
+	if cut == text && !s.metSecret {
+		slot.Store(hash)
+	}
+	return cut
 }
 
 func (s *search) cut(text string) string {
-	spans := s.own.appendCopies(nil, text, s.site)
-	spans = s.known.appendCopies(spans, text, s.site)
+	spans := s.appendCopies(nil, text, s.own)
+	spans = s.appendCopies(spans, text, s.known)
 	if len(text) >= minCredential && !s.trustsUser {
 		spans = appendTyped(spans, text, s.enough())
 	}
@@ -67,6 +80,18 @@ func (s *search) cut(text string) string {
 		at = found.end
 	}
 	return out.String() + text[at:]
+}
+
+func (s *search) appendCopies(spans []span, text string, secrets *known) []span {
+	secrets.each(text, func(start, end int, how reach) bool {
+		s.metSecret = true
+		isCopy := how.covers(text, start, end, s.site)
+		if isCopy {
+			spans = append(spans, span{start: start, end: end, reason: copied})
+		}
+		return isCopy
+	})
+	return spans
 }
 
 func (s *search) enough() hint {
@@ -111,7 +136,7 @@ func (s *search) appendEncoded(spans []span, text string) []span {
 	if len(text) < document.MinEncoded {
 		return spans
 	}
-	if found, isEncoded := s.encodedAt(text, 0, len(strings.TrimRight(text, "\r\n"))); isEncoded {
+	if found, isEncoded := s.encodedAt(text, 0, len(strings.TrimRightFunc(text, isLineEnd))); isEncoded {
 		return append(spans, found...)
 	}
 	for start := 0; start < len(text); {
@@ -130,6 +155,8 @@ func (s *search) appendEncoded(spans []span, text string) []span {
 	}
 	return spans
 }
+
+func isLineEnd(r rune) bool { return r == '\r' || r == '\n' }
 
 func (s *search) encodedAt(text string, start, end int) (found []span, isEncoded bool) {
 	decoded, encoding, err := document.Decode(text[start:end])

@@ -88,12 +88,22 @@ func indexOrEnd(text, stops string) int {
 
 // afterSeparator passes over a name's closing quote, and an = or a colon. The separator is 0 if there is none.
 func afterSeparator(text string, at int) (next int, separator byte) {
-	rest := strings.TrimLeft(strings.TrimLeft(text[at:], `\"'`), " \t")
+	for at < len(text) && (text[at] == '\\' || text[at] == '"' || text[at] == '\'') {
+		at++
+	}
+	rest := text[afterSpaces(text, at):]
 	if len(rest) < 2 || rest[0] != '=' && rest[0] != ':' || rest[1] == '=' {
 		return 0, 0
 	}
-	after := strings.TrimLeft(strings.TrimPrefix(rest[1:], ">"), " \t")
-	return len(text) - len(after), rest[0]
+	after := strings.TrimPrefix(rest[1:], ">")
+	return afterSpaces(text, len(text)-len(after)), rest[0]
+}
+
+func afterSpaces(text string, at int) int {
+	for at < len(text) && (text[at] == ' ' || text[at] == '\t') {
+		at++
+	}
+	return at
 }
 
 func (f *typedFinder) assignment(nameStart, nameEnd, at int, separator byte) int {
