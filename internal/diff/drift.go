@@ -53,6 +53,7 @@ func (r *Resource) UndoneDrift() []value.Path {
 	applied, found := r.differ.Mask.Change(drift)
 	_, planned := r.differ.Mask.Change(r.change)
 	paths := undone(nil, *opened(applied), *opened(found), *opened(planned))
+	paths = slices.DeleteFunc(paths, func(path value.Path) bool { return isOldDefault(path, applied, found) })
 	return withoutMirrors(paths)
 }
 
@@ -121,6 +122,23 @@ func withoutZeros(v value.Value) value.Value {
 
 // mirrors has the attributes in which providers repeat another, together with their own defaults.
 var mirrors = map[string]string{"tags_all": "tags", "terraform_labels": "labels", "effective_labels": "labels"}
+
+// isOldDefault reports whether a tag drifts only on paper: the real tags, which its mirror holds, are as they were.
+// When a default tag is edited, a refresh no longer knows the old value for a default, and lists it under tags.
+func isOldDefault(path value.Path, applied, found value.Value) bool {
+	for mirror, original := range mirrors {
+		if len(path) < 2 || path[0].Name != original {
+			continue
+		}
+		was, existed := applied.Get(mirror).At(path[1:])
+		is, _ := found.Get(mirror).At(path[1:])
+		listed, _ := found.At(path)
+		if existed && was.Equal(is) && is.Equal(listed) {
+			return true
+		}
+	}
+	return false
+}
 
 func withoutMirrors(paths []value.Path) []value.Path {
 	listed := map[string]bool{}

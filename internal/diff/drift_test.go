@@ -37,6 +37,14 @@ func TestUndoneDrift(t *testing.T) {
 			`{"tags":null,"tags_all":{"b":"1"}}`, `{"tags":{"a":"1"},"tags_all":{"a":"1"}}`,
 			`{"tags":{},"tags_all":{"b":"1"}}`, "[tags.a tags_all.b]",
 		},
+		"an edited default tag": {
+			`{"tags":{},"tags_all":{"a":"1"}}`, `{"tags":{"a":"1"},"tags_all":{"a":"1"}}`,
+			`{"tags":{},"tags_all":{"a":"2"}}`, "[]",
+		},
+		"a default tag edited by hand": {
+			`{"tags":{},"tags_all":{"a":"1"}}`, `{"tags":{"a":"2"},"tags_all":{"a":"2"}}`,
+			`{"tags":{},"tags_all":{"a":"1"}}`, "[tags.a]",
+		},
 		"inside a secret": {`{"s":{"key":1}}`, `{"s":{"key":2}}`, `{"s":{"key":1}}`, "[s]"},
 	} {
 		change, drift := drifted(t, test.applied, test.found, test.planned, "s")
