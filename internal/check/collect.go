@@ -25,17 +25,15 @@ func (p *Pass) collect(rule Rule) {
 	}
 	var groups [][]Hit
 	index := map[key]int{}
-	for _, h := range p.hits {
-		if ignore := p.ignoring(rule, h.Address); ignore != nil {
-			p.waived[ignore]++
-			continue
-		}
-		k := key{place: h.Place, call: usersCall(h.Module)}
+	hits := p.withoutIgnored(rule)
+	messages := make([]string, len(hits))
+	if rule.IsRisk {
+		messages = facts(hits)
+	}
+	for i, h := range hits {
+		k := key{place: h.Place, call: usersCall(h.Module), message: messages[i]}
 		if h.Place.Filename == "" {
 			k.resource, k.subject = declaration(h.Address), h.Subject
-		}
-		if rule.IsRisk { // its message states a fact, which must hold for every instance that it counts
-			k.message = h.Message
 		}
 		if _, seen := index[k]; !seen {
 			index[k] = len(groups)
@@ -56,6 +54,16 @@ func (p *Pass) collect(rule Rule) {
 	if rule.Severity != "" {
 		p.findings = append(p.findings, findings...)
 	}
+}
+
+func (p *Pass) withoutIgnored(rule Rule) []Hit {
+	return slices.DeleteFunc(p.hits, func(h Hit) bool {
+		ignore := p.ignoring(rule, h.Address)
+		if ignore != nil {
+			p.waived[ignore]++
+		}
+		return ignore != nil
+	})
 }
 
 // declaration returns an address without any of its keys.
@@ -103,7 +111,8 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 	p.locate(&f, place)
 
 	// Rules word their hits from masked parts. This search is the second defence.
-	f.Message, f.Fix = p.Mask.Text(f.Message), p.Mask.Text(f.Fix)
+	f.Subjects, f.Fact, f.Fix = p.Mask.Text(f.Subjects), p.Mask.Text(f.Fact), p.Mask.Text(f.Fix)
+	f.Message = statement(f.Subjects, f.Fact)
 	for i, detail := range f.Details {
 		f.Details[i] = p.Mask.Text(detail)
 	}
@@ -138,17 +147,25 @@ func (p *Pass) nameInstances(f *Finding, hits []Hit) {
 			f.Instances = append(f.Instances, subject)
 		}
 	}
-	say := func(message string) string { return strings.TrimPrefix(Some(subjects[message])+": ", ": ") + message }
-	f.Message = say(messages[0])
+	f.Subjects, f.Fact = Some(subjects[messages[0]]), messages[0]
 	if len(f.Instances) > 0 {
 		f.Address = f.Instances[0]
 	}
-	if others := len(f.Instances) - len(subjects[messages[0]]); others > 0 {
-		f.Message += " (and " + diff.Count(others, "more instance") + ")"
+	if others := len(f.Instances) - len(subjects[messages[0]]); others > 0 && f.IsRisk {
+		f.Fact += " (and the like in " + diff.Count(others, "more instance") + ")"
+	} else if others > 0 {
+		f.Fact += " (and " + diff.Count(others, "more instance") + ")"
 	}
 	for _, message := range messages[1:min(len(messages), MaxVariants)] {
-		f.Details = append(f.Details, say(message))
+		f.Details = append(f.Details, statement(Some(subjects[message]), message))
 	}
+}
+
+func statement(subjects, fact string) string {
+	if subjects == "" {
+		return fact
+	}
+	return subjects + ": " + fact
 }
 
 func (p *Pass) locate(f *Finding, place hcl.Range) {

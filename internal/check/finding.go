@@ -42,6 +42,8 @@ type Finding struct {
 	// Fix may have several lines.
 	Fix string `json:"fix,omitempty"`
 
+	// Subjects and Fact are the two parts of Message. The first may be empty.
+	Subjects, Fact string `json:"-"`
 	// Location is File in the repository. If there is no File, it is the plan itself.
 	Location Location `json:"-"`
 	Rank     Rank     `json:"-"`

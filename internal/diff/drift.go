@@ -120,9 +120,6 @@ func withoutZeros(v value.Value) value.Value {
 	return v.Rewrite(func(_ value.Step, member value.Value) value.Value { return withoutZeros(member) })
 }
 
-// mirrors has the attributes in which providers repeat another, together with their own defaults.
-var mirrors = map[string]string{"tags_all": "tags", "terraform_labels": "labels", "effective_labels": "labels"}
-
 // isOldDefault reports whether a tag drifts only on paper: the real tags, which its mirror holds, are as they were.
 // When a default tag is edited, a refresh no longer knows the old value for a default, and lists it under tags.
 func isOldDefault(path value.Path, applied, found value.Value) bool {

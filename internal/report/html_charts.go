@@ -145,12 +145,12 @@ func (p *page) addCauses(reports []Report) {
 	p.Causes = newChart("cause", bars, bySize)
 }
 
-// blame gives a cause to the rows of some instances that have none yet, and returns them.
+// blame gives a cause to the rows of some instances, and returns them.
 func (p *pagePlan) blame(addresses []string, cause string) (rows []*row) {
 	for _, address := range addresses {
 		for _, r := range p.byAddress[address] {
-			if r.isPlanned() && r.Cause == "" {
-				r.Cause = cause
+			if r.isPlanned() && !slices.Contains(r.Causes, cause) {
+				r.Causes = append(r.Causes, cause)
 				rows = append(rows, r)
 			}
 		}

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/diff"
@@ -13,8 +12,6 @@ import (
 type pageFinding struct {
 	placedFinding
 	Plan string
-	// Fact is the message, and Subjects the instances that it starts with, if they can be set apart.
-	Fact, Subjects string
 	// Row is the key of the first change that it is about.
 	Row string
 }
@@ -87,11 +84,7 @@ func (p *page) addFindings(reports []Report) {
 func (p *page) attach(found []placedFinding) (all []pageFinding) {
 	for _, f := range found {
 		plan := p.Plans[f.report]
-		finding := pageFinding{placedFinding: f, Plan: p.ifSeveral(plan.Short), Fact: f.Message}
-		subjects := check.Some(f.Instances)
-		if fact, isCut := strings.CutPrefix(f.Message, subjects+": "); isCut {
-			finding.Fact, finding.Subjects = fact, subjects
-		}
+		finding := pageFinding{placedFinding: f, Plan: p.ifSeveral(plan.Short)}
 		for _, address := range f.Instances {
 			if r := plan.rowOf(address); r != nil {
 				finding.Row = cmp.Or(finding.Row, r.Key)

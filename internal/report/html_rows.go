@@ -49,9 +49,10 @@ type pageSharedEdit struct {
 type row struct {
 	// Key names the row in links. It is made of the address, so that a link outlives the report.
 	Key string
-	// Kind, Plan, Module, Type, Cause and Destroys are what the filters match.
-	Kind, Plan, Module, Type, Cause string
-	Destroys                        bool
+	// Kind, Plan, Module, Type, Causes and Destroys are what the filters match.
+	Kind, Plan, Module, Type string
+	Causes                   []string
+	Destroys                 bool
 
 	Symbol, Address         string
 	Predicate, Gist, Oddity string

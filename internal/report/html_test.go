@@ -35,7 +35,7 @@ func TestTextStaysTextInHTML(t *testing.T) {
 	pageWith := func(text string) string {
 		report := reportWithText(text)
 		report.Risks = []check.Finding{{Rule: "risk", IsRisk: true,
-			Message: text + ": " + text, Instances: []string{text}}}
+			Message: text + ": " + text, Subjects: text, Fact: text, Instances: []string{text}}}
 		report.Causes = []why.Cause{{Text: text, File: text, Line: 1, Code: text, Addresses: []string{text}}}
 		options := Options{Problems: []*diag.Diagnostic{{Path: text, Summary: text}}}
 		var page strings.Builder
@@ -105,4 +105,19 @@ func BenchmarkHTML(b *testing.B) {
 	for b.Loop() {
 		require.NoError(b, writeHTML(io.Discard, reports, Options{}))
 	}
+}
+
+func TestARowIsUnderEachOfItsCauses(t *testing.T) {
+	first, second := &row{Kind: "update"}, &row{Kind: "update"}
+	p := &page{
+		causeNames: uniqueNames{},
+		Plans:      []*pagePlan{{byAddress: map[string][]*row{"x_y.a": {first}, "x_y.b": {second}}}},
+	}
+	p.addCauses([]Report{{Causes: []why.Cause{
+		{Text: "var.tag", Addresses: []string{"x_y.a", "x_y.b"}},
+		{Text: "var.size", Addresses: []string{"x_y.b"}},
+	}}})
+	assert.Len(t, p.Causes.Choices, 2)
+	assert.Equal(t, []string{"var.tag"}, first.Causes)
+	assert.Equal(t, []string{"var.tag", "var.size"}, second.Causes)
 }

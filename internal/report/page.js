@@ -74,6 +74,7 @@ const sharedEditsOf = (row) => row.dataset.shared?.split(" ").map((number) => sh
 function has(row, facet, value) {
   if (facet === "action" && value === "destructive") return "destroys" in row.dataset;
   if (facet === "edit" && sharedEdits.has(value)) return sharedEditsOf(row).includes(sharedEdits.get(value));
+  if (facet === "cause") return row.dataset.causes?.split("\n").includes(value);
   return row.dataset[facet] === value;
 }
 

@@ -150,12 +150,9 @@ func (c *change) sift(takes func(leafEdit) bool) (taken, rest []part) {
 // mayShare reports whether the edit of an attribute can be read apart from the object.
 // That of tags can. Other settings describe a new object, and mean little without what identifies a rule.
 func (c *change) mayShare(p *part) bool {
-	isLabel := slices.Contains(labelAttributes, p.name)
 	standsAlone := c.Verb != verbs.Create && identities[c.Type] == nil && !isOwnName(c, p.name)
-	return (isLabel || standsAlone) && !slices.Contains(c.pinned, p.name)
+	return (diff.IsLabels(p.name) || standsAlone) && !slices.Contains(c.pinned, p.name)
 }
-
-var labelAttributes = []string{"tags", "tags_all", "labels", "terraform_labels", "effective_labels"}
 
 // singleBlocks hold tags or labels, and occur once, so that an edit in one needs nothing to tell it from its siblings.
 var singleBlocks = []string{"metadata", "root_block_device"}

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/planinspect/planinspect/internal/check/risks/judge"
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -147,8 +148,6 @@ func (r *run) readPlan() {
 	}
 }
 
-var tagAttributes = []string{"tags", "tags_all", "labels", "terraform_labels", "effective_labels"}
-
 func (r *run) isEdited(change *planfile.ResourceChange) bool {
 	if change.Action != planfile.Update {
 		return change.Action != planfile.NoOp && change.Action != planfile.Forget
@@ -158,7 +157,7 @@ func (r *run) isEdited(change *planfile.ResourceChange) bool {
 		return true
 	}
 	for name, v := range now.Members() {
-		if !slices.Contains(tagAttributes, name) && !v.Equal(old.Get(name)) {
+		if !diff.IsLabels(name) && !v.Equal(old.Get(name)) {
 			return true
 		}
 	}

@@ -1,15 +1,12 @@
 package objects
 
 import (
-	"slices"
-
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/check/risks/judge"
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
-
-var labelAttributes = []string{"tags", "tags_all", "labels", "terraform_labels", "effective_labels"}
 
 func (p *plan) judgeDrift() {
 	drifted := map[planfile.Address]bool{}
@@ -36,7 +33,7 @@ func (p *plan) undoneDrift(change *planfile.ResourceChange, paths []value.Path) 
 	risk := judge.Risk{Kind: judge.UndoesDrift, Rank: check.Routine}
 	var names, facts []string
 	for _, path := range paths {
-		if !slices.Contains(labelAttributes, path[0].Name) {
+		if !diff.IsLabels(path[0].Name) {
 			risk.Rank = check.Serious
 		}
 		names = append(names, path.String())
