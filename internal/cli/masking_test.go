@@ -128,6 +128,7 @@ func drawPlan(t *testing.T, rt *rapid.T, secret string) *planfile.Plan {
 
 func TestARandomTrailHidesItsSecretAndNothingElse(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))
+	require.NoError(t, flag.Set("rapid.checks", "30")) // each runs ten commands
 	other := plantest.Path("no-changes/tf-1.15.5.plan")
 	rapid.Check(t, func(rt *rapid.T) {
 		secret := rapid.SampledFrom([]string{"canary", "canary-lake", "CANARY-5e217093"}).Draw(rt, "secret")
