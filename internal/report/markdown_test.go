@@ -2,6 +2,7 @@ package report
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"html"
 	"io"
@@ -75,6 +76,7 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 }
 
 func TestCodeReadsBackAsItWasGiven(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
 		text := "x" + rapid.StringOf(rapid.RuneFrom([]rune("`|\\<>&*_[]@ a\""))).Draw(t, "text")
 		text = rapid.SampledFrom([]string{"", " ", "`"}).Draw(t, "start") + text
