@@ -50,8 +50,8 @@ func (r *Resource) UndoneDrift() []value.Path {
 	if isSameToReader(drift.Before.Get(), drift.After.Get()) {
 		return nil
 	}
-	applied, found := r.differ.Mask.Change(drift)
-	_, planned := r.differ.Mask.Change(r.change)
+	applied, found := r.differ.Mask.Sides(drift)
+	_, planned := r.differ.Mask.Sides(r.change)
 	paths := undone(nil, *opened(applied), *opened(found), *opened(planned))
 	paths = slices.DeleteFunc(paths, func(path value.Path) bool { return isOldDefault(path, applied, found) })
 	return withoutMirrors(paths)

@@ -128,7 +128,7 @@ func (r *Resource) Tree() *Node {
 		return new(d.top(r.call.SchemaRef()).only(Same, opened(d.Mask.Invocation(*r.call))))
 	}
 	at := d.top(change.Address.SchemaRef(change.Provider))
-	before, after := d.Mask.Change(change)
+	before, after := d.Mask.Sides(change)
 	old, now := opened(before), opened(after)
 	switch {
 	case old.Kind() == value.Null || change.Action == planfile.Read:
@@ -155,11 +155,12 @@ func (r *Resource) Tree() *Node {
 
 // Sides returns the attributes before and after a change, without comparing them.
 func (d *Differ) Sides(change *planfile.ResourceChange) (old, now Value) {
-	old = d.Attributes(change.Address, change.Provider, change.Before)
 	if change.Action == planfile.NoOp {
+		old = d.Attributes(change.Address, change.Provider, change.Before)
 		return old, old
 	}
-	return old, d.Attributes(change.Address, change.Provider, change.After)
+	before, after := d.Mask.Sides(change)
+	return Masked(*opened(before)), Masked(*opened(after))
 }
 
 // Attributes returns one value of a resource instance, such as that in a state.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -144,7 +145,26 @@ func unquote(quoted string, escaped bool) string {
 	return unescape(quoted)
 }
 
-func unescape(quoted string) (text string) {
+var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescape handles the escapes of two bytes, of which a document in a string is full, and leaves any other to package json.
+func unescape(quoted string) string {
+	text := make([]byte, 0, len(quoted))
+	for i := 1; i < len(quoted)-1; i++ {
+		c := quoted[i]
+		if c == '\\' {
+			i++
+			c = shortEscapes[quoted[i]]
+		}
+		if c == 0 || c >= utf8.RuneSelf {
+			return unescapeAny(quoted)
+		}
+		text = append(text, c)
+	}
+	return Text(text)
+}
+
+func unescapeAny(quoted string) (text string) {
 	_ = json.Unmarshal([]byte(quoted), &text) // skipString has checked it
 	return text
 }

@@ -22,7 +22,7 @@ var plain = func() (table [256]bool) {
 func AppendString(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	start := 0
-	for i := 0; i < len(text); {
+	for i := plainPrefix(text); i < len(text); {
 		if plain[text[i]] || text[i] == '#' && at(text, i+1) != '#' { // CI runners obey ##[ anywhere in a line
 			i++
 			continue
@@ -35,6 +35,16 @@ func AppendString(dst []byte, text string) []byte {
 		i += size
 	}
 	return append(append(dst, text[start:]...), '"')
+}
+
+// plainPrefix returns how many bytes at the start of a text need no escape. Mostly that is all.
+func plainPrefix(text string) int {
+	for i := range len(text) {
+		if !plain[text[i]] {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // isBidi reports whether r can make text appear in another order than it has.

@@ -26,3 +26,19 @@ func TestUntilCollected(t *testing.T) {
 		t.Errorf("computed %q, want %q", computed, want)
 	}
 }
+
+func TestHashes(t *testing.T) {
+	hashes := NewHashes(3)
+	hashes.Add(1)
+	hashes.Add(2)
+	hashes.Add(6) // takes the place of 2
+	var got []uint64
+	for hash := range uint64(12) {
+		if hashes.Has(hash) {
+			got = append(got, hash)
+		}
+	}
+	if want := []uint64{1, 6}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

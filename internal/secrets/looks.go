@@ -108,8 +108,9 @@ var (
 		`arn:[^:]*:.*`,
 		`/subscriptions/.*`,
 		`(projects|organizations|folders)/[\w./@:-]+`,
-		`(i|ami|vpc|subnet|sg|sgr|rtb|igw|nat|eni|acl|vol|snap|lt|fs|fsap|pl|pcx|tgw|tgw-\w+|vpce|eipalloc)-[0-9a-f]{8,17}`,
 	}, "|") + `)$`)
+	awsIDShape = lazyPattern(
+		`^(i|ami|vpc|subnet|sg|sgr|rtb|igw|nat|eni|acl|vol|snap|lt|fs|fsap|pl|pcx|tgw|tgw-\w+|vpce|eipalloc)-[0-9a-f]{8,17}$`)
 	hostShape = lazyPattern(`^([\w.+-]+@)?` + hostPattern + `(:\d+)?$`)
 	// These name a thing unless a part of them is random, as in the URL of a webhook.
 	locationShape = lazyPattern(`^(` + strings.Join([]string{
@@ -131,23 +132,33 @@ var (
 // or a path. A reviewer needs those wherever they occur.
 func isIdentifier(text string) bool {
 	const longest = 2048
-	if len(text) > longest || !strings.ContainsAny(text, ":/.-") {
+	if len(text) > longest {
 		return false
 	}
-	if identifierShape().MatchString(text) {
-		return true
-	}
-	if !strings.ContainsAny(text, ":/.") { // the other shapes need one of these
-		return false
+	if !strings.ContainsAny(text, ":/.") { // all other shapes need one of these
+		return isAWSID(text)
 	}
 	address, _, _ := strings.Cut(text, "/")
 	if _, err := netip.ParseAddr(address); err == nil {
 		return true
 	}
-	if strings.Contains(text, ".") && hostShape().MatchString(text) || imageShape().MatchString(text) {
+	if identifierShape().MatchString(text) || hostShape().MatchString(text) || imageShape().MatchString(text) {
 		return true
 	}
 	return locationShape().MatchString(text) && !hasRandomRun(withoutHost(text))
+}
+
+func isAWSID(text string) bool {
+	const leastDigits = 8
+	dash := strings.LastIndexByte(text, '-')
+	return dash > 0 && len(text)-dash > leastDigits && awsIDShape().MatchString(text)
+}
+
+var directions = []string{"north", "south", "east", "west", "central"}
+
+func isRegion(text string) bool {
+	isInText := func(direction string) bool { return strings.Contains(text, direction) }
+	return slices.ContainsFunc(directions, isInText) && regionShape().MatchString(text)
 }
 
 func isUUID(text string) bool {
@@ -183,7 +194,7 @@ func isEveryday(text string) bool {
 		return false
 	}
 	text = strings.ToLower(text)
-	return switchWords[text] || everydayWords[text] || regionShape().MatchString(text)
+	return switchWords[text] || everydayWords[text] || isRegion(text)
 }
 
 var (

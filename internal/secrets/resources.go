@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/places"
@@ -30,12 +31,15 @@ type resource struct {
 
 // scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
 func (m *Mask) scanResources() error {
-	suspect := m.suspectTypes()
+	suspect, err := m.suspectTypes()
+	if err != nil {
+		return err
+	}
 	derived := m.derivedParts()
 	found := m.gather(func(address *planfile.Address, ref schema.Ref) bool {
 		return suspect[ref] || len(derived) > 0 && derived[blockOf(*address)] != nil
 	})
-	err := parallel.Each(len(found), func(i int) error {
+	err = parallel.Each(len(found), func(i int) error {
 		m.scanResource(found[i], derived[blockOf(found[i].address)])
 		return nil
 	})
@@ -87,42 +91,79 @@ func (m *Mask) gather(wanted func(*planfile.Address, schema.Ref) bool) (found []
 	return found
 }
 
+// suspicion is what is known so far of one type.
+type suspicion struct {
+	block     *schema.Block
+	isSuspect atomic.Bool
+	// With isBuiltIn, one object that the schema covers speaks for all. Otherwise each is left for later, in unchecked.
+	isBuiltIn, isSettled bool
+	unchecked            []*value.Lazy
+}
+
+// check reports whether the view holds an object at all.
+func (s *suspicion) check(view *value.Lazy) (hasObject bool) {
+	v := view.Decode()
+	if !covers(s.block, &v, func(*value.Value) bool { return true }) {
+		s.isSuspect.Store(true)
+	}
+	return v.Len() > 0
+}
+
 // suspectTypes returns the types with a mark on any instance, a secret in their schema, or parts that no schema knows.
-func (m *Mask) suspectTypes() map[schema.Ref]bool {
-	type verdict struct{ isSuspect, isSettled bool }
-	verdicts := map[schema.Ref]*verdict{}
+func (m *Mask) suspectTypes() (map[schema.Ref]bool, error) {
+	suspect := map[schema.Ref]bool{}
+	for ref, s := range m.suspicions() {
+		err := parallel.Each(len(s.unchecked), func(i int) error {
+			if !s.isSuspect.Load() {
+				s.check(s.unchecked[i])
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if s.isSuspect.Load() {
+			suspect[ref] = true
+		}
+	}
+	return suspect, nil
+}
+
+func (m *Mask) suspicions() map[schema.Ref]*suspicion {
+	all := map[schema.Ref]*suspicion{}
 	var last schema.Ref
-	var block *schema.Block
-	var current *verdict
+	var s *suspicion
 	m.each(places.Attributes, func(place places.Value) {
 		if place.Repeats {
 			return
 		}
-		if ref := place.Address.SchemaRef(*place.Provider); ref != last || current == nil {
-			last, block = ref, m.plan.Schemas.Lookup(ref).Block
-			if verdicts[ref] == nil {
-				verdicts[ref] = &verdict{isSuspect: block.HasSecrets() || remoteParts[ref.Name] != nil}
+		if ref := place.Address.SchemaRef(*place.Provider); ref != last || s == nil {
+			if all[ref] == nil {
+				all[ref] = m.newSuspicion(ref)
 			}
-			current = verdicts[ref]
+			last, s = ref, all[ref]
 		}
 		view := place.Lazy()
-		if len(view.Sensitive) > 0 && block == nil {
+		if len(view.Sensitive) > 0 && s.block == nil {
 			m.pooled[last] = m.pooled[last].with(view.Sensitive...)
 		}
-		if len(view.Sensitive) > 0 || m.options.Hide.forResource(*place.Address) != nil {
-			current.isSuspect = true
-		}
-		if !current.isSuspect && !current.isSettled {
-			v := view.Decode()
-			current.isSuspect = !covers(block, &v, func(*value.Value) bool { return true })
-			current.isSettled = v.Len() > 0 && isBuiltIn(m.plan, last.Provider)
+		switch {
+		case s.isSuspect.Load():
+		case len(view.Sensitive) > 0 || m.options.Hide.forResource(*place.Address) != nil:
+			s.isSuspect.Store(true)
+		case !s.isBuiltIn:
+			s.unchecked = append(s.unchecked, view)
+		case !s.isSettled:
+			s.isSettled = s.check(view)
 		}
 	})
-	suspect := map[schema.Ref]bool{}
-	for ref, found := range verdicts {
-		suspect[ref] = found.isSuspect
-	}
-	return suspect
+	return all
+}
+
+func (m *Mask) newSuspicion(ref schema.Ref) *suspicion {
+	s := &suspicion{block: m.plan.Schemas.Lookup(ref).Block, isBuiltIn: isBuiltIn(m.plan, ref.Provider)}
+	s.isSuspect.Store(s.block.HasSecrets() || remoteParts[ref.Name] != nil)
+	return s
 }
 
 // scanResource is given the parts that the configuration computes from a sensitive variable.

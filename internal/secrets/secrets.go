@@ -52,8 +52,8 @@ type Mask struct {
 	references map[string]bool // what the root module refers to, once Scan has had to ask
 	published  map[string]bool
 	known      *known
-	clean      *cleanTexts // nil until known is complete
-	cuts       sync.Map    // the value behind each id
+	memory     *memory  // nil until known is complete
+	cuts       sync.Map // the value behind each id
 
 	mutex   sync.Mutex
 	guessed map[string]bool
@@ -94,7 +94,7 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	maps.DeleteFunc(others.reaches, func(text string, _ reach) bool { return m.published[text] })
 	m.known = &inputs.known
 	m.known.addAll(&others.known)
-	m.clean = &cleanTexts{}
+	m.memory = newMemory()
 	return m, nil
 }
 
@@ -113,11 +113,11 @@ func Share(masks []*Mask) {
 	if len(masks) < 2 {
 		return
 	}
-	all, clean := &known{}, &cleanTexts{}
+	all := &known{}
 	for _, m := range masks {
 		if !m.reveals {
 			all.addAll(m.known)
-			m.known, m.clean = all, clean
+			m.known, m.memory = all, newMemory()
 		}
 	}
 }

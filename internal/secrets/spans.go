@@ -45,16 +45,16 @@ func (m *Mask) cut(text string, at site) string {
 		return text
 	}
 	s := search{Mask: m, site: at, room: max(leastRoom, growth*len(text))}
-	if m.clean == nil || at.trustsUser || !at.own.isEmpty() {
+	if m.memory == nil || at.trustsUser || !at.own.isEmpty() {
 		return s.cut(text)
 	}
-	slot, hash := m.clean.slot(text, at.isMessage)
-	if slot.Load() == hash {
+	hash := hashAt(text, at)
+	if m.memory.clean.Has(hash) {
 		return text
 	}
 	cut := s.cut(text)
 	if cut == text && !s.metSecret {
-		slot.Store(hash)
+		m.memory.clean.Add(hash)
 	}
 	return cut
 }

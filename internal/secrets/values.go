@@ -31,6 +31,9 @@ func (c *cutter) attributes(v value.Value, block *schema.Block) value.Value {
 	var changes []changedMember
 	members := v.Members()
 	for i := range members {
+		if !mayBeCut(&members[i].Value) {
+			continue
+		}
 		label := ""
 		if members[i].Value.Len() > 0 {
 			label = members[i].Name
@@ -41,6 +44,11 @@ func (c *cutter) attributes(v value.Value, block *schema.Block) value.Value {
 		}
 	}
 	return withChanges(v, changes)
+}
+
+// mayBeCut passes over most members quickly.
+func mayBeCut(v *value.Value) bool {
+	return v.Len() > 0 || v.Kind() == value.String || v.Kind() == value.Number
 }
 
 // enoughWithin asks less of a name inside an object that the provider computes, where a schema can mark nothing.
@@ -89,12 +97,16 @@ func (c *cutter) container(v *value.Value, name, label string) (value.Value, boo
 	var changes []changedMember
 	hasSecretKey := false
 	members := v.Members()
+	isCollection := v.Kind().IsMapping() && holdsCredentials(label)
 	for i := range members {
-		key := members[i].Name
-		if cut, isChanged := c.visit(&members[i].Value, cmp.Or(key, name), labelOf(v, i, label)); isChanged {
+		key, member := members[i].Name, &members[i].Value
+		hasSecretKey = hasSecretKey || c.key(key) != key
+		if !mayBeCut(member) {
+			continue
+		}
+		if cut, isChanged := c.visit(member, cmp.Or(key, name), labelOf(v, i, label, isCollection)); isChanged {
 			changes = append(changes, changedMember{i, cut})
 		}
-		hasSecretKey = hasSecretKey || c.key(key) != key
 	}
 	if changes == nil && !hasSecretKey {
 		return value.Value{}, false
@@ -119,8 +131,8 @@ func (c *cutter) key(key string) string {
 }
 
 // labelOf returns the name that says what a member is. That may be its container's, the name in a pair of name and
-// value, or the flag before it in a list of arguments.
-func labelOf(container *value.Value, i int, outer string) string {
+// value, or the flag before it in a list of arguments. With isCollection, the container is named as one of credentials.
+func labelOf(container *value.Value, i int, outer string, isCollection bool) string {
 	members := container.Members()
 	switch key := members[i].Name; {
 	case key == "value" || key == "Value":
@@ -132,7 +144,7 @@ func labelOf(container *value.Value, i int, outer string) string {
 		return outer
 	case key == "" && i > 0 && flagHint(members[i-1].Value.Reveal()) != noHint && !isFlag(members[i].Value.Reveal()):
 		return members[i-1].Value.Reveal()
-	case key == "", holdsCredentials(outer) && hintOf(key) == noHint && !isIdentifierName(key):
+	case key == "", isCollection && hintOf(key) == noHint && !isIdentifierName(key):
 		return outer
 	default:
 		return key

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planinspect/planinspect/internal/memo"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -183,14 +184,15 @@ func (p *parser) change(c *planfile.ResourceChange) (text sides) {
 }
 
 func (text sides) fill(plan *planfile.Plan, c *planfile.ResourceChange, typeOf func() *value.Type) {
+	decodeBefore, decodeAfter := text.decodeBefore, text.decodeAfter
+	if c.Action != planfile.NoOp { // masking, the rules and the view each read what changes
+		decodeBefore, decodeAfter = memo.UntilCollected(decodeBefore), memo.UntilCollected(decodeAfter)
+	}
 	if text.before != "" && text.before != "null" {
-		c.Before.Decode = func() value.Value { return decode(text.before, typeOf()) }
+		c.Before.Decode = func() value.Value { return decodeBefore(typeOf()) }
 	}
 	c.After.Decode = func() value.Value {
-		after := decode(text.after, typeOf())
-		if strings.Contains(text.unknown, "true") {
-			after = withUnknowns(after, decode(text.unknown, nil))
-		}
+		after := decodeAfter(typeOf())
 		switch {
 		case len(text.hiddenChanges) > 0:
 			return withChangesAt(text.hiddenChanges, c.Before.Get(), after)
@@ -201,6 +203,16 @@ func (text sides) fill(plan *planfile.Plan, c *planfile.ResourceChange, typeOf f
 	}
 	c.Before.Sensitive = append(c.Before.Sensitive, text.hiddenChanges...)
 	c.After.Sensitive = append(c.After.Sensitive, text.hiddenChanges...)
+}
+
+func (text *sides) decodeBefore(t *value.Type) value.Value { return decode(text.before, t) }
+
+func (text *sides) decodeAfter(t *value.Type) value.Value {
+	after := decode(text.after, t)
+	if strings.Contains(text.unknown, "true") {
+		return withUnknowns(after, decode(text.unknown, nil))
+	}
+	return after
 }
 
 // withUnknowns puts back the unknowns that the document lists apart.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/memo"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -46,7 +47,7 @@ func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *s
 	if err != nil {
 		return false, err
 	}
-	r.Writer, r.hidAny = fastjson.NewWriter(out), new(atomic.Bool)
+	r.start(out)
 	r.Object(func() {
 		for _, part := range parts {
 			inClear.Reset()
@@ -86,10 +87,19 @@ type rewriter struct {
 
 	redacts bool
 	hidAny  *atomic.Bool
+	// clean has the attributes that hide nothing.
+	clean memo.Hashes
+}
+
+func (r *rewriter) start(out io.Writer) {
+	const roomPerChange = 16 // few hashes then push out another
+	r.Writer, r.hidAny = fastjson.NewWriter(out), new(atomic.Bool)
+	r.clean = memo.NewHashes(roomPerChange * len(r.plan.Changes))
 }
 
 func (r *rewriter) run(out io.Writer, document string) error {
-	r.Writer, r.in, r.hidAny = fastjson.NewWriter(out), fastjson.Rescan(document), new(atomic.Bool)
+	r.start(out)
+	r.in = fastjson.Rescan(document)
 	if r.mask.Reveals() {
 		r.copy()
 	} else {
@@ -190,12 +200,16 @@ func (r *rewriter) only(wanted string, member func()) {
 // value copies the next value with what mark marks in it replaced, and returns it marked.
 func (r *rewriter) value(mark func(value.Value) value.Value) value.Value {
 	marked := mark(decode(r.in.Skip(), nil))
+	r.filtered(marked)
+	return marked
+}
+
+func (r *rewriter) filtered(marked value.Value) {
 	filtered := r.filter.Value(marked)
-	if secrets.Hides(marked) && !filtered.Equal(marked) {
+	if !r.hidAny.Load() && secrets.Hides(marked) && !filtered.Equal(marked) {
 		r.hidAny.Store(true)
 	}
 	r.Buf = filtered.AppendJSON(r.Buf)
-	return marked
 }
 
 // peek reads the members of the next object without moving on.

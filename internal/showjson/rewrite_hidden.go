@@ -9,10 +9,11 @@ import (
 )
 
 // changedSecrets returns where two hidden values differ, since they read alike once they are hidden.
-func changedSecrets(before, after value.Value) (paths []value.Path) {
-	if !secrets.Hides(after) {
+func changedSecrets(oldSide, newSide side) (paths []value.Path) {
+	if !secrets.Hides(newSide.masked) {
 		return nil
 	}
+	before, after := oldSide.decoded(), newSide.masked
 	after.Walk(func(path value.Path, now value.Value) bool {
 		if !isHidden(now) {
 			return true

@@ -9,7 +9,7 @@ import (
 )
 
 // identify looks ahead for the address of the next entry.
-func (r *rewriter) identify(module string) (planfile.Address, planfile.Provider) {
+func (r *rewriter) identify(module string) instance {
 	id := identification{address: planfile.Address{Module: module}}
 	ahead := *r.in
 	p := &parser{Scanner: &ahead}
@@ -23,7 +23,7 @@ func (r *rewriter) identify(module string) (planfile.Address, planfile.Provider)
 		p.Skip()
 	}
 	address := id.resolve(&parser{Scanner: fastjson.Rescan("")})
-	return address, id.provider
+	return instance{address, id.provider}
 }
 
 func (r *rewriter) section(key string) {
@@ -45,7 +45,9 @@ func (r *rewriter) section(key string) {
 	case "deferred_action_invocations":
 		r.array(func() { r.only("action_invocation", r.invocation) })
 	case "output_changes":
-		r.object(func(name string) { r.change(r.outputMarker(name), r.mask.Value) })
+		r.object(func(name string) {
+			r.change(func() side { return side{masked: r.value(r.outputMarker(name))} }, r.mask.Value)
+		})
 	case "configuration":
 		r.configuration()
 	case "checks":
@@ -68,26 +70,24 @@ func (r *rewriter) outputMarker(name string) marker {
 	return func(v value.Value) value.Value { return r.mask.Output(name, v) }
 }
 
-func (r *rewriter) resourceMarkers(module string) (attributes, beside marker) {
-	address, provider := r.identify(module)
-	return func(v value.Value) value.Value { return r.mask.Resource(address, provider, v) },
-		func(v value.Value) value.Value { return r.mask.Beside(address, v) }
+func (r *rewriter) besideMarker(of instance) marker {
+	return func(v value.Value) value.Value { return r.mask.Beside(of.address, v) }
 }
 
 func (r *rewriter) resourceChange() {
-	attributes, beside := r.resourceMarkers("")
-	r.only("change", func() { r.change(attributes, beside) })
+	of := r.identify("")
+	r.only("change", func() { r.change(func() side { return r.attributes(of) }, r.besideMarker(of)) })
 }
 
-func (r *rewriter) change(attributes, beside marker) {
-	var before, after value.Value
+func (r *rewriter) change(copySide func() side, beside marker) {
+	var before, after side
 	var isListed bool
 	r.objectThen(func(key string) {
 		switch key {
 		case "before":
-			before = r.value(attributes)
+			before = copySide()
 		case "after":
-			after = r.value(attributes)
+			after = copySide()
 		case "importing", "before_identity", "after_identity":
 			r.value(beside)
 		case "generated_config": // source text, with the imported object's secrets in it
@@ -96,9 +96,9 @@ func (r *rewriter) change(attributes, beside marker) {
 			isListed = true
 			r.paths(append(pathsOf(decode(r.in.Skip(), nil)), changedSecrets(before, after)...))
 		case "after_unknown":
-			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after, true).AppendJSON(r.Buf)
+			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after.masked, true).AppendJSON(r.Buf)
 		case "replace_paths":
-			r.array(func() { r.pathOutside(before, after) })
+			r.array(func() { r.pathOutside(before.masked, after.masked) })
 		default:
 			r.copy()
 		}
@@ -161,13 +161,13 @@ func (r *rewriter) module() {
 }
 
 func (r *rewriter) resource(module string) {
-	attributes, beside := r.resourceMarkers(module)
+	of := r.identify(module)
 	r.object(func(key string) {
 		switch key {
 		case "values":
-			r.value(attributes)
+			r.attributes(of)
 		case "identity":
-			r.value(beside)
+			r.value(r.besideMarker(of))
 		default:
 			r.copy()
 		}

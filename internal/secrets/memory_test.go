@@ -13,7 +13,7 @@ func TestATextThatIsCleanAtOneSiteIsSearchedAtAnother(t *testing.T) {
 	shared, own := &known{}, &known{}
 	shared.add("swordfish", looseWord)
 	own.add("marlin", ownWord)
-	m := &Mask{known: shared, clean: &cleanTexts{}}
+	m := &Mask{known: shared, memory: newMemory()}
 	for _, c := range []struct {
 		text         string
 		clean, other site
