@@ -145,6 +145,19 @@ func (e *entry) read() ([]byte, error) {
 	if e.packed == nil {
 		return slices.Clone(e.content), nil
 	}
+	unpacked, err := e.open()
+	if err != nil {
+		return nil, err
+	}
+	content := make([]byte, e.Size+1)
+	if n, err := io.ReadFull(unpacked, content); int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
+		return nil, errCorrupt
+	}
+	return content[:e.Size], nil
+}
+
+// open starts on a member that is still packed. Checking its size and its checksum is up to the caller.
+func (e *entry) open() (io.Reader, error) {
 	start, err := e.packed.DataOffset()
 	if err != nil {
 		return nil, err
@@ -154,19 +167,14 @@ func (e *entry) read() ([]byte, error) {
 		return nil, errCorrupt
 	}
 	// Going around zip's own reader lets flate use its fast path for bytes in memory.
-	var unpacked io.Reader = bytes.NewReader(e.source[start:][:size])
+	stored := bytes.NewReader(e.source[start:][:size])
 	switch e.packed.Method {
 	case zip.Deflate:
-		unpacked = flate.NewReader(unpacked)
+		return flate.NewReader(stored), nil
 	case zip.Store:
-	default:
-		return nil, zip.ErrAlgorithm
+		return stored, nil
 	}
-	content := make([]byte, e.Size+1)
-	if n, err := io.ReadFull(unpacked, content); int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
-		return nil, errCorrupt
-	}
-	return content[:e.Size], nil
+	return nil, zip.ErrAlgorithm
 }
 
 // Bytes returns the archive as a zip file. The same members always give the same bytes.

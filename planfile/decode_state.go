@@ -35,6 +35,7 @@ func (p *Plan) decodeState(member string, data []byte, twin []storedInstance) (*
 	}
 	state, format := &State{}, ""
 	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p, state, twin}
+	var lists []textRange
 	for key := range d.Object() {
 		switch key {
 		case "version":
@@ -50,9 +51,7 @@ func (p *Plan) decodeState(member string, data []byte, twin []storedInstance) (*
 				state.Outputs = append(state.Outputs, d.output(name))
 			}
 		case "resources":
-			for range d.Array() {
-				state.Instances = d.resource(state.Instances)
-			}
+			lists = append(lists, d.resources())
 		case "check_results":
 			for range d.Array() {
 				state.Checks = append(state.Checks, d.check())
@@ -67,8 +66,20 @@ func (p *Plan) decodeState(member string, data []byte, twin []storedInstance) (*
 	if err := d.End(); err != nil {
 		return nil, p.Limits.explain(member, "", err)
 	}
+	if len(lists) == 1 {
+		state.resources = lists[0]
+	}
 	slices.SortFunc(state.Outputs, func(a, b StateOutput) int { return strings.Compare(a.Name, b.Name) })
 	return state, nil
+}
+
+func (d stateDecoder) resources() textRange {
+	text := d.Record(func() {
+		for range d.Array() {
+			d.state.Instances = d.resource(d.state.Instances)
+		}
+	})
+	return textRange{d.Offset() - len(text), d.Offset()}
 }
 
 func (d stateDecoder) int() int64 {

@@ -36,7 +36,9 @@ func FuzzPlanMember(f *testing.F) {
 
 func FuzzStateMember(f *testing.F) {
 	fuzzMember(f, StateMember, func(t *testing.T, plan *Plan) {
-		if state, err := plan.stateLoader(StateMember)(); err == nil {
+		plan.prepareStates()
+		_, _ = plan.PreviousState() // it leans on the text of the other
+		if state, err := plan.State(); err == nil {
 			require.NotEmpty(t, plan.encodeState(state))
 		}
 	})

@@ -67,7 +67,7 @@ func Parse(data []byte, options Options) (plan *Plan, err error) {
 	if p.Archive, err = ParseArchive(data, p.Limits); err != nil {
 		return nil, err
 	}
-	p.state.load, p.previous.load = p.stateLoader(StateMember), p.stateLoader(PreviousStateMember)
+	p.prepareStates()
 	if options.Preload {
 		go p.state.preload()
 		go p.previous.preload()

@@ -19,7 +19,11 @@ type State struct {
 	Checks    []Check
 
 	stored []storedInstance // in the order of the file
+	// resources is where the list of them stands in the text. It is empty unless there is exactly one.
+	resources textRange
 }
+
+type textRange struct{ start, end int }
 
 type storedInstance struct {
 	*Instance
@@ -102,24 +106,4 @@ func (s *stateSlot) set(state *State) {
 func (s *stateSlot) preload() {
 	defer func() { _ = recover() }() // the next call of load panics again, where the caller can handle it
 	_, _ = s.load()
-}
-
-func (p *Plan) stateLoader(member string) func() (*State, error) {
-	if !p.Archive.Has(member) {
-		return nil
-	}
-	stored := p.Archive.entries[member]
-	return sync.OnceValues(func() (*State, error) {
-		data, err := stored.read()
-		if err != nil {
-			return nil, &FormatError{Member: member, Err: err}
-		}
-		twin := &State{}
-		if member == PreviousStateMember && p.state.load != nil {
-			if state, err := p.state.load(); err == nil {
-				twin = state
-			}
-		}
-		return p.decodeState(member, data, twin.stored)
-	})
 }

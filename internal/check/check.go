@@ -49,11 +49,30 @@ type GateError string
 
 func (e GateError) Error() string { return string(e) }
 
-// Run checks plans in parallel.
+// inGroups sets apart the risks that end a list of rules, which share their work and so need one Pass between them.
+func inGroups(rules []Rule) [][]Rule {
+	first := len(rules)
+	for first > 0 && rules[first-1].IsRisk {
+		first--
+	}
+	if first == 0 || first == len(rules) {
+		return [][]Rule{rules}
+	}
+	return [][]Rule{rules[:first], rules[first:]}
+}
+
+// Run checks plans in parallel, and judges the risks of each beside its other rules.
 func Run(plans []*loaded.Plan, settings *Settings) (*Result, error) {
-	outcomes := make([]outcome, len(plans))
-	err := parallel.Each(len(plans), func(i int) error {
-		outcomes[i] = newPass(plans[i], settings).runRules()
+	groups := inGroups(settings.Rules)
+	outcomes := make([]outcome, len(plans)*len(groups))
+	err := parallel.Each(len(outcomes), func(i int) error {
+		plan, group := plans[i/len(groups)], i%len(groups)
+		pass := newPass(plan, settings)
+		pass.runRules(groups[group])
+		if group == len(groups)-1 {
+			pass.countUnjudged()
+		}
+		outcomes[i] = pass.outcome
 		return nil
 	})
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// Pass is the run of all rules on one plan.
+// Pass is the run of some rules, one after the other, on one plan.
 //
 // A rule judges the plan's own values, secrets and all. What it says about them comes from Name, Tree, Shown and
 // Code, which are masked.
@@ -80,8 +80,8 @@ func newPass(plan *loaded.Plan, settings *Settings) *Pass {
 	return p
 }
 
-func (p *Pass) runRules() outcome {
-	for _, rule := range p.Settings.Rules {
+func (p *Pass) runRules(rules []Rule) {
+	for _, rule := range rules {
 		rule.Severity = p.Settings.severityOf(rule)
 		p.hits = nil
 		if err := rule.Run(p); err != nil {
@@ -89,8 +89,6 @@ func (p *Pass) runRules() outcome {
 		}
 		p.collect(rule)
 	}
-	p.countUnjudged()
-	return p.outcome
 }
 
 func (p *Pass) skip(rule Rule, why error) {
@@ -137,9 +135,9 @@ func (p *Pass) Tree(change *planfile.ResourceChange) *diff.Node {
 
 // Shown returns a part of a change's new value, and the name of that part, as they may be shown.
 func (p *Pass) Shown(change *planfile.ResourceChange, path value.Path) (diff.Value, string) {
-	root := p.Tree(change)
-	_, path = root.Old().At(path)
-	part, path := root.New().At(path)
+	old, now := p.Differ.Sides(change)
+	_, path = old.At(path)
+	part, path := now.At(path)
 	return part, path.String()
 }
 

@@ -2,7 +2,9 @@ package diff
 
 import (
 	"iter"
+	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -84,6 +86,12 @@ func (v Value) IsKnown() bool { return v.get().IsKnown() }
 
 // Get returns the named member.
 func (v Value) Get(name string) Value {
+	if members := v.get().Members(); v.Kind().IsMapping() { // unlike At, this allocates nothing
+		i, found := sort.Find(len(members), func(i int) int { return strings.Compare(name, members[i].Name) })
+		if found {
+			return Value{&members[i].Value, v.hidden || v.marked.IsSensitive() || members[i].Value.IsSensitive()}
+		}
+	}
 	member, _ := v.At(value.Path{{Name: name}})
 	return member
 }

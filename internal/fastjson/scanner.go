@@ -54,6 +54,9 @@ func (s *Scanner) End() error {
 	return s.err
 }
 
+// Offset returns how many bytes have been read.
+func (s *Scanner) Offset() int { return s.pos }
+
 // Fail stops the scan with a SyntaxError at the current place.
 func (s *Scanner) Fail(want string) { s.stop(&SyntaxError{Offset: s.pos, Want: want}) }
 

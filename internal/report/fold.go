@@ -163,7 +163,8 @@ func (f folder) wholeMembers(n *diff.Node, nodes []diff.Node) []part {
 }
 
 func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
-	var parts, blocks []part
+	parts := make([]part, 0, expectedParts(nodes))
+	var blocks []part
 	var foldedMembers, foldedBlocks int
 	isMap := n.New().Kind() == value.Map
 	for i := range nodes {
@@ -195,6 +196,17 @@ func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
 	}
 	parts = appendFold(parts, foldedMembers, noun)
 	return appendFold(append(parts, blocks...), foldedBlocks, "block")
+}
+
+// expectedParts spares a list of parts from growing: most have the edits, an identifier or two, and a count.
+func expectedParts(nodes []diff.Node) int {
+	count := 1
+	for i := range nodes {
+		if nodes[i].Op != diff.Same || diff.IsIdentifier(nodes[i].Step.Name) {
+			count++
+		}
+	}
+	return count
 }
 
 func identifies(member *diff.Node, keep keeper) bool {

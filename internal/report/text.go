@@ -135,8 +135,8 @@ func (t *terminal) list(resources []*diff.Resource, predicate predicateFunc, isP
 func inParallel[T *diff.Resource | *change](t *terminal, resources []T, draw func(*terminal, T)) error {
 	const perChunk = 32
 	chunks := slices.Collect(slices.Chunk(resources, perChunk))
-	for round := range slices.Chunk(chunks, 32*runtime.GOMAXPROCS(0)) {
-		drawn := make([]bytes.Buffer, len(round))
+	drawn := make([]bytes.Buffer, 8*runtime.GOMAXPROCS(0))
+	for round := range slices.Chunk(chunks, len(drawn)) {
 		err := parallel.Each(len(round), func(k int) error {
 			own := &terminal{Writer: bufio.NewWriter(&drawn[k]), folder: t.folder, colors: t.colors, wrote: true}
 			for _, r := range round[k] {
@@ -147,8 +147,8 @@ func inParallel[T *diff.Resource | *change](t *terminal, resources []T, draw fun
 		if err != nil {
 			return err
 		}
-		for k := range drawn {
-			_, _ = t.Write(drawn[k].Bytes())
+		for k := range round {
+			_, _ = drawn[k].WriteTo(t) // which empties it for the next round
 		}
 	}
 	return nil

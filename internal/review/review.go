@@ -63,22 +63,26 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		}
 		if options.DefersRules {
 			r.RunRules = runRules
-		} else {
-			runRules()
+			return nil
 		}
+		err := parallel.Do(runRules, func() { addCauses(r, plan, differ, options.Needs) })
 		if options.Needs&report.NeedsMaskingAlerts != 0 {
 			r.Alerts = append(r.Alerts, maskingAlerts(plan)...)
 		}
-		if options.Needs&report.NeedsRootCauses != 0 {
-			explainer := why.New(plan)
-			r.Causes = rootCauses(r.Changes, explainer, differ)
-			if options.Needs&report.NeedsCauses != 0 {
-				r.Source, r.Why = sourceOf(plan, differ), causesOf(explainer, differ)
-			}
-		}
-		return nil
+		return err
 	})
 	return review, err
+}
+
+func addCauses(r *report.Report, plan *loaded.Plan, differ *diff.Differ, needs report.Needs) {
+	if needs&report.NeedsRootCauses == 0 {
+		return
+	}
+	explainer := why.New(plan)
+	r.Causes = rootCauses(r.Changes, explainer, differ)
+	if needs&report.NeedsCauses != 0 {
+		r.Source, r.Why = sourceOf(plan, differ), causesOf(explainer, differ)
+	}
 }
 
 func checkDocument(plan *loaded.Plan) error {

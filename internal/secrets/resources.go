@@ -36,8 +36,13 @@ func (m *Mask) scanResources() error {
 		return err
 	}
 	derived := m.derivedParts()
+	var last schema.Ref
+	var isSuspect bool
 	found := m.gather(func(address *planfile.Address, ref schema.Ref) bool {
-		return suspect[ref] || len(derived) > 0 && derived[blockOf(*address)] != nil
+		if ref != last { // the instances of a type come in runs
+			last, isSuspect = ref, suspect[ref]
+		}
+		return isSuspect || len(derived) > 0 && derived[blockOf(*address)] != nil
 	})
 	err = parallel.Each(len(found), func(i int) error {
 		m.scanResource(found[i], derived[blockOf(found[i].address)])
@@ -67,20 +72,26 @@ func (m *Mask) gather(wanted func(*planfile.Address, schema.Ref) bool) (found []
 	}
 	isListed := map[*resource]bool{}
 	m.each(places.Attributes, func(place places.Value) {
+		if place.Repeats {
+			return
+		}
 		address := place.Address
 		if len(movedTo) > 0 && movedTo[*address] != nil {
 			address = movedTo[*address]
 		}
 		ref := place.Address.SchemaRef(*place.Provider)
-		if place.Repeats || !wanted(address, ref) {
+		if !wanted(address, ref) {
 			return
 		}
 		r := m.resources[*address]
 		if r == nil {
 			r = &resource{address: *address, ref: ref}
 			r.learner.own = &r.own
+			m.resources[*address] = r
 		}
-		m.resources[*address], m.resources[*place.Address] = r, r
+		if place.Address != address {
+			m.resources[*place.Address] = r
+		}
 		if !isListed[r] {
 			isListed[r] = true
 			r.views = nil

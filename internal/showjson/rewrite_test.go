@@ -84,3 +84,18 @@ func TestMaskingAgainKeepsTheHiddenChanges(t *testing.T) {
 		`"after":{"id":"(sensitive value)","result":"b"},"hidden_changes":[["id"]]}}]}`))
 	assert.Equal(t, start+`"before":`+hidden+`,"after":`+hidden+`,"hidden_changes":[["id"],["result"]]}}]}`, document)
 }
+
+func TestAttributesThatAreCleanInOneInstanceAreMaskedInAnother(t *testing.T) {
+	entry := func(name, marks string) string {
+		return `{"address":"a_b.` + name + `","mode":"managed","type":"a_b","name":"` + name + `","provider_name":"a",` +
+			`"change":{"actions":["no-op"],"before":{"x":"abc"},"after":{"x":"abc"},` +
+			`"before_sensitive":` + marks + `,"after_sensitive":` + marks + `}}`
+	}
+	open, secret := entry("open", "{}"), entry("secret", `{"x":true}`)
+	within := func(entries string) string {
+		return `{"format_version":"1.2","terraform_version":"1.15.5","resource_changes":[` + entries + `]}`
+	}
+	open = strings.ReplaceAll(open, "a_b", "a_c") // a type with no schema shares the marks of its instances
+	document, _ := masked(t, parsed(t, within(open+","+secret)))
+	assert.Equal(t, within(open+","+strings.ReplaceAll(secret, "abc", "(sensitive value)")), document)
+}
