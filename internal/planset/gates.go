@@ -29,8 +29,11 @@ type Gates struct {
 // NewGates returns every rule, and no gate.
 func NewGates() *Gates { return &Gates{Settings: check.Settings{Rules: review.Rules()}} }
 
-// Severities are the values of fail-on. The first is the default.
-var Severities = []string{string(check.Error), string(check.Warning), string(check.Note)}
+// DefaultFailOn is the lowest severity that fails a check, unless the user names another.
+const DefaultFailOn = check.Error
+
+// Severities are the values of fail-on.
+var Severities = []string{string(DefaultFailOn), string(check.Warning), string(check.Note)}
 
 // Set takes a gate, an exception or a setting by the name of its flag. An error is the caller's mistake.
 func (g *Gates) Set(name, text string) (err error) {
