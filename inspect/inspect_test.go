@@ -214,7 +214,7 @@ func TestAnArtifactSharesItsSecrets(t *testing.T) {
 	archive := zip.NewWriter(&artifact)
 	for name, plan := range map[string]*planfile.Plan{
 		"a.plan": withSecret(plantest.New(""), "CANARY-Secret1"),
-		"b.plan": plantest.New("", plantest.Change(t, "thing.a", "null", `{"in": "use CANARY-Secret1"}`)),
+		"b.plan": plantest.New("", plantest.Change(t, "aws_iam_role.a", "null", `{"path": "use CANARY-Secret1"}`)),
 	} {
 		member, err := archive.Create(name)
 		require.NoError(t, err)
@@ -228,8 +228,14 @@ func TestAnArtifactSharesItsSecrets(t *testing.T) {
 	plans, err := inspect.Parse("ci.txt", base64.StdEncoding.AppendEncode(nil, artifact.Bytes()), options)
 	require.NoError(t, err)
 	change := plans.Changes()[0]
-	assert.Equal(t, `ci.txt/b.plan {in = "use (sensitive value)"}`, fmt.Sprint(change.Plan, " ", change.After))
+	assert.Equal(t, `ci.txt/b.plan {path = "use (sensitive value)"}`, fmt.Sprint(change.Plan, " ", change.After))
 	assert.Equal(t, [][2]int{{0, 2}, {1, 2}, {2, 2}}, steps)
+
+	copies, err := plans.Redact(inspect.RedactOptions{})
+	require.NoError(t, err)
+	revealed, err := inspect.Parse("copy", copies[1].Data, inspect.Options{ShowSensitive: true})
+	require.NoError(t, err)
+	assert.Regexp(t, `(?i)^use \W?redacted`, revealed.Changes()[0].After.Get("path").Text)
 }
 
 func TestABadFileIsNoAllClear(t *testing.T) {

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/planset"
 )
 
@@ -24,12 +25,14 @@ type Copy struct {
 	Dropped []string `json:"dropped,omitempty"`
 }
 
-// Redact returns a copy of each plan, as `planinspect redact` writes it: what is secret is decided by that plan alone.
+// Redact returns a copy of each plan, as `planinspect redact` writes it. What is secret in another of the plans is
+// replaced too, except in a plan whose masking is a guess, as [Plans.Diagnostics] tells.
 func (p *Plans) Redact(options RedactOptions) (copies []Copy, err error) {
 	plans, err := p.reopened(false)
 	if err != nil {
 		return nil, err
 	}
+	loaded.ShareSecrets(plans)
 	err = diag.Catch(func() error {
 		for _, plan := range plans {
 			data, report, err := planset.Redact(plan, options.AllStrings)
