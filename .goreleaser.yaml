@@ -4,6 +4,7 @@ project_name: planinspect
 before:
   hooks:
     - bash .github/scripts/completions.sh
+    - go run ./web/build -o planinspect.html -version v{{ .Version }}
 
 builds:
   - main: ./cmd/planinspect
@@ -24,11 +25,15 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: planinspect.html
 
 release:
   github:
     owner: planinspect
     name: planinspect
+  extra_files:
+    - glob: planinspect.html
   # The workflow publishes the draft once it has checked the archives.
   draft: true
   replace_existing_draft: true

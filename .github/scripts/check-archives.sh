@@ -7,7 +7,10 @@ version=${1:?usage: check-archives.sh vVERSION}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+cp planinspect.html dist/ # GoReleaser sums and uploads the page from where it was built
 (cd dist && sha256sum --check --strict checksums.txt)
+grep -q ' planinspect.html$' dist/checksums.txt
+grep -qF "<p>planinspect $version</p>" planinspect.html
 for target in {linux,darwin,windows}_{amd64,arm64}; do
 	archive=dist/planinspect_${version#v}_$target program=planinspect
 	mkdir "$scratch/$target"

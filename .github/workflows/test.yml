@@ -130,7 +130,9 @@ jobs:
           go-version: 1.26.x
       - run: go install golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
       - run: .ci/api
-      - run: GOOS=js GOARCH=wasm go build ./planfile/... ./pathutil ./diag
+      - run: GOOS=js GOARCH=wasm go build ./inspect ./planfile/... ./pathutil ./diag
+      - run: GOOS=js GOARCH=wasm go vet ./web/worker
+      - run: go run ./web/build -o "$RUNNER_TEMP/planinspect.html"
 
   lint-scripts:
     runs-on: ubuntu-latest

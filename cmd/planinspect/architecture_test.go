@@ -48,7 +48,9 @@ func TestImportsGoOneWay(t *testing.T) {
 	for importer, imports := range importGraph(t) {
 		require.Contains(t, rows, importer, "docs/architecture.md must list every package")
 		for _, imported := range imports {
-			assert.NotContains(t, []string{"os/exec", "net", "net/http"}, imported, importer)
+			if importer != "web/build" || imported != "os/exec" { // it runs the compiler, and is not shipped
+				assert.NotContains(t, []string{"os/exec", "net", "net/http"}, imported, importer)
+			}
 			if own, isOwn := strings.CutPrefix(imported, module); isOwn {
 				assert.Less(t, rows[own], rows[importer], "%s imports %s", importer, own)
 			}
