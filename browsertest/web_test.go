@@ -53,7 +53,9 @@ func command(t *testing.T, uploads []upload, args ...string) (stdout, stderr str
 		args = append(args, u.name)
 	}
 	var out, errs strings.Builder
-	cli.Run(cli.Env{Args: args, Stdout: &out, Stderr: &errs, Fs: fsys, Getenv: func(string) string { return "" }, Now: time.Now})
+	cli.Run(cli.Env{
+		Args: args, Stdout: &out, Stderr: &errs, Fs: fsys, Getenv: func(string) string { return "" }, Now: time.Now,
+	})
 	return out.String(), errs.String()
 }
 

@@ -86,7 +86,8 @@ func TestChangesMarshalWithStableKeys(t *testing.T) {
 	require.NoError(t, json.Unmarshal(document, &back))
 	assert.Equal(t, changes, back)
 	after := changes[0].After
-	assert.Equal(t, `{cmd = "run (sensitive value) now", key = (sensitive value), list = [], n = (known after apply), on = null}`,
+	assert.Equal(t,
+		`{cmd = "run (sensitive value) now", key = (sensitive value), list = [], n = (known after apply), on = null}`,
 		after.String())
 	assert.Equal(t, []inspect.Kind{inspect.Hidden, inspect.Unknown, inspect.Missing},
 		[]inspect.Kind{after.Get("key").Get("x").Kind, after.Get("n").Get("x").Kind, after.Get("none").Get("x").Kind})
@@ -185,8 +186,9 @@ func TestAnElementOfASetIsOneEdit(t *testing.T) {
 	var got []string
 	for _, change := range plans.Changes() {
 		for _, e := range change.Edits {
-			if change.Address == "aws_security_group.web" && e.Before.Get("cidr_blocks").String() != e.After.Get("cidr_blocks").String() {
-				got = append(got, fmt.Sprint(e.Path, e.After.Get("to_port"), e.Before.Get("cidr_blocks"), e.After.Get("cidr_blocks")))
+			before, after := e.Before.Get("cidr_blocks"), e.After.Get("cidr_blocks")
+			if change.Address == "aws_security_group.web" && before.String() != after.String() {
+				got = append(got, fmt.Sprint(e.Path, e.After.Get("to_port"), before, after))
 			}
 		}
 	}
@@ -274,7 +276,8 @@ func TestEverySettingOfTheConfigurationCounts(t *testing.T) {
 func TestFailOnOverrulesTheConfiguration(t *testing.T) {
 	fsys := files(t, map[string]string{"gates.hcl": `fail_on = "warning"`})
 	for failOn, passes := range map[diag.Severity]bool{"": false, diag.Error: true} {
-		plans, err := inspect.Parse("x", plantest.Read(t, stack), inspect.Options{Fs: fsys, ConfigFile: "gates.hcl", FailOn: failOn})
+		options := inspect.Options{Fs: fsys, ConfigFile: "gates.hcl", FailOn: failOn}
+		plans, err := inspect.Parse("x", plantest.Read(t, stack), options)
 		require.NoError(t, err)
 		result, err := plans.Check()
 		require.NoError(t, err)

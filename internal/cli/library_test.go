@@ -48,7 +48,8 @@ secrets { hide = ["aws_vpc.main.tags"] }`), 0o600))
 		"config":   {[]string{stack}, []string{"--config", config}, inspect.Options{ConfigFile: config}},
 		"bad file": {[]string{stack, config, secrets}, nil, inspect.Options{KeepGoing: true}},
 		"gates": {
-			[]string{stack}, strings.Fields("--deny destroy --allow replace:aws_subnet.* --ignore data-loss --fail-on-risk exposure"),
+			[]string{stack},
+			strings.Fields("--deny destroy --allow replace:aws_subnet.* --ignore data-loss --fail-on-risk exposure"),
 			inspect.Options{
 				Deny: []string{"destroy"}, Allow: []string{"replace:aws_subnet.*"}, Ignore: []string{"data-loss"},
 				FailOnRisks: []string{"exposure"},
