@@ -3,6 +3,8 @@
 // A saved plan fills it from the embedded sources, in either syntax and with overrides merged.
 // A `show -json` document fills the same outline, but has no syntax, locals or positions.
 //
+// [Load] finds every syntax error, but an expression is parsed only when its [Expr.Syntax] is first needed.
+//
 // # Names
 //
 // This package alone knows what a name means. Given
@@ -196,11 +198,16 @@ func (b *Block) KeyKind() planfile.KeyKind {
 }
 
 // Making returns the nested blocks of one type, and the dynamic blocks that make them. The block may be nil.
-func (b *Block) Making(blockType string) []*Block {
+func (b *Block) Making(blockType string) (found []*Block) {
 	if b == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(b.Blocks), func(nested *Block) bool { return nested.Makes() != blockType })
+	for _, nested := range b.Blocks {
+		if nested.Makes() == blockType {
+			found = append(found, nested)
+		}
+	}
+	return found
 }
 
 // Name returns the block's last label.

@@ -53,3 +53,8 @@ func TestCostlyConstantsAreNotEvaluated(t *testing.T) {
 		assert.Equal(t, name == "fine", isConstant, name)
 	}
 }
+
+func TestASyntaxErrorFailsTheLoadThoughNothingNeedsItsBlock(t *testing.T) {
+	_, err := config.Load(plantest.New("variable \"a\" {}\noutput \"unused\" {\n value = [1 2]\n}\n"))
+	require.ErrorContains(t, err, "main.tf:3: Missing item separator")
+}

@@ -15,6 +15,7 @@ import (
 type Expr struct {
 	syntax   hclsyntax.Expression
 	place    hcl.Range // set where the syntax does not tell it
+	unparsed *unparsed // stands in for syntax in a file that was skimmed
 	json     *jsonNode
 	recorded value.Value // for JSON input, the object with constant_value and references
 }
@@ -23,9 +24,13 @@ type Expr struct {
 func ExprOf(node hclsyntax.Expression) *Expr { return &Expr{syntax: node} }
 
 // Syntax is native even for a .tf.json file. It is nil for JSON input.
+// The first call may have to parse: a walk over all expressions should ask MayContain or MayName before.
 func (e *Expr) Syntax() hclsyntax.Expression {
-	if e == nil {
+	switch {
+	case e == nil:
 		return nil
+	case e.unparsed != nil:
+		return e.unparsed.parse()
 	}
 	return e.syntax
 }

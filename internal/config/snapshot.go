@@ -88,6 +88,10 @@ func (f *File) parse(limits planfile.Limits) error {
 		f.json, f.Blocks = root, root.body(&Block{}).Blocks
 		return nil
 	}
+	if blocks, ok := skim(f, limits.Depth); ok {
+		f.Blocks = blocks
+		return nil
+	}
 	body, err := safehcl.Native(f.Content, f.Path, limits.Depth)
 	if err != nil {
 		return Fault(limits, "", "", err)

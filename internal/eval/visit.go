@@ -22,9 +22,10 @@ type Site struct {
 }
 
 // Visit calls visit for each site of an expression that wanted picks. It expands only the blocks that hold one.
-func (e *Evaluator) Visit(wanted func(hclsyntax.Expression) bool, visit func(Site)) {
+// An attribute is not looked at, and so not parsed, unless it is written with one of the clues.
+func (e *Evaluator) Visit(clues []string, wanted func(hclsyntax.Expression) bool, visit func(Site)) {
 	v := &visitor{
-		Evaluator: e, wanted: wanted, visit: visit,
+		Evaluator: e, clues: clues, wanted: wanted, visit: visit,
 		exprs: map[hclsyntax.Expression]bool{}, blocks: map[*config.Block]bool{}, modules: map[*config.Module]bool{},
 	}
 	if v.markModule(e.root.Config) {
@@ -34,6 +35,7 @@ func (e *Evaluator) Visit(wanted func(hclsyntax.Expression) bool, visit func(Sit
 
 type visitor struct {
 	*Evaluator
+	clues  []string
 	wanted func(hclsyntax.Expression) bool
 	visit  func(Site)
 	// These say what holds a wanted expression.
@@ -60,13 +62,19 @@ func (v *visitor) markBlock(block *config.Block) bool {
 		return holds
 	}
 	for _, attr := range block.Attrs {
-		holds = v.markExpr(attr.Syntax()) || holds
+		if v.mayHold(attr) {
+			holds = v.markExpr(attr.Syntax()) || holds
+		}
 	}
 	for _, nested := range block.Blocks {
 		holds = v.markBlock(nested) || holds
 	}
 	v.blocks[block] = holds
 	return holds
+}
+
+func (v *visitor) mayHold(attr *config.Expr) bool {
+	return slices.ContainsFunc(v.clues, attr.MayContain)
 }
 
 func (v *visitor) markExpr(expr hclsyntax.Expression) bool {
@@ -138,7 +146,7 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 func (v *visitor) body(s Scope, block *config.Block, except ...string) {
 	var names []string
 	for name, attr := range block.Attrs {
-		if v.exprs[attr.Syntax()] && !slices.Contains(except, name) {
+		if v.mayHold(attr) && v.exprs[attr.Syntax()] && !slices.Contains(except, name) {
 			names = append(names, name)
 		}
 	}

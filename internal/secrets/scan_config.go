@@ -21,12 +21,19 @@ func (m *Mask) scanConfig(l *learner) {
 	}
 	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
 	for _, module := range m.config.Sorted() {
+		hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
 		// What an override replaced is still in the file, and takes a secret if its replacement does.
 		for _, block := range slices.Concat(module.Blocks, module.Overridden) {
 			address := block.Address()
 			address.Module = module.Key
 			isSecret, isPlanned := keepsSecret[address]
 			t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
+			scope := module.Inside(block)
+			block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
+				if mayTell(expr) || hasSensitive && mayCompare(expr) {
+					t.search(scope, expr, name)
+				}
+			})
 		}
 	}
 	t.finish()
@@ -91,7 +98,6 @@ func (t *tracer) scanBlock(module *config.Module, block *config.Block, s sink) {
 			t.expr(scope, block.Attr("id"), trail{name: "password", role: itself})
 		}
 	}
-	block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) { t.search(scope, expr, name) })
 }
 
 func isSensitive(block *config.Block) bool {
@@ -100,18 +106,21 @@ func isSensitive(block *config.Block) bool {
 }
 
 func (t *tracer) variable(module *config.Module, block *config.Block) {
-	name, origins := block.Name(), module.Variable(block).Origins()
+	name := block.Name()
 	if module.Key == "" && t.options.Hide.forNamed("var", name) != nil {
 		t.expr(module.Scope(), block.Attr("default"), trail{name: name, role: ingredient})
 	}
 	if isSensitive(module.Variables[name]) {
-		t.origins(origins, input)
+		t.origins(module.Variable(block).Origins(), input)
 		if description := block.Attr("description"); description != nil { // people give the value as an example
 			t.learner.pieces(lesson{text: description.Text()}, 0)
 		}
 	}
 	t.named(module.Scope(), block.Attr("default"), name, likelyHint)
-	for _, from := range origins {
+	if !block.Attr("type").MayName(isTelling) {
+		return
+	}
+	for _, from := range module.Variable(block).Origins() {
 		if from.Kind == config.FromOptionalDefault {
 			t.named(module.Scope(), from.Expr, from.Name, likelyHint)
 		}

@@ -21,6 +21,17 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 	}
 }
 
+// mayTell and mayCompare save parsing. Between them they must let through all that searchSyntax acts on.
+func mayTell(expr *config.Expr) bool {
+	return expr.MayContain("sensitive") || expr.MayName(isTelling)
+}
+func mayCompare(expr *config.Expr) bool { return expr.MayContain("==") || expr.MayContain("!=") }
+
+// isTelling reports whether a key of an object, or a string in a list, can make a secret of what comes with it.
+func isTelling(name string) bool {
+	return name == "value" || hintOf(name) != noHint || flagHint(name) != noHint
+}
+
 // search finds the secrets that any expression may hold, whatever it is given to.
 func (t *tracer) search(scope config.Scope, expr *config.Expr, name string) {
 	if expr.Syntax() != nil {

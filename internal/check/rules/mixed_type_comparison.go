@@ -30,7 +30,7 @@ var mixedTypeComparison = check.Rule{
 		}
 		reported := map[instance]bool{}
 		evaluator := eval.New(p.Plan.Plan, p.Config)
-		evaluator.Visit(isComparison, func(site eval.Site) {
+		evaluator.Visit([]string{"==", "!=", "contains"}, isComparison, func(site eval.Site) {
 			if reported[instance{site.Expr, site.Owner}] {
 				return
 			}
