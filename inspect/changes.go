@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
@@ -158,7 +158,7 @@ func side(v diff.Value) Value {
 func appendEdits(edits []Edit, parent *diff.Node, path string, forces bool) []Edit {
 	for _, n := range parent.Edits() {
 		at := below(path, n.Step)
-		if len(n.Edits()) > 0 && n.Step != eval.Every {
+		if len(n.Edits()) > 0 && n.Step != config.Every {
 			edits = appendEdits(edits, n, at, forces || n.Forces)
 			continue
 		}
@@ -168,7 +168,7 @@ func appendEdits(edits []Edit, parent *diff.Node, path string, forces bool) []Ed
 }
 
 func below(path string, step value.Step) string {
-	if step == eval.Every {
+	if step == config.Every {
 		return path + "[*]"
 	}
 	text := value.Path{step}.String()

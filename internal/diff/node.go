@@ -16,8 +16,8 @@ package diff
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/document"
-	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -61,7 +61,7 @@ const (
 
 // Node is one part of a difference.
 type Node struct {
-	// Step leads here from the parent. For an element of a set it is eval.Every.
+	// Step leads here from the parent. For an element of a set it is config.Every.
 	Step value.Step
 	Op   Op
 	Side Side
@@ -168,10 +168,10 @@ func (n *Node) Edits() (edits []*Node) {
 // It returns nil for any other node.
 func (n *Node) Swap() *Node {
 	edits := slices.DeleteFunc(n.Edits(), func(edit *Node) bool { return edit.Invisible != 0 })
-	if len(edits) != 2 || edits[0].Step != eval.Every || edits[0].Op != Removed || edits[1].Op != Added {
+	if len(edits) != 2 || edits[0].Step != config.Every || edits[0].Op != Removed || edits[1].Op != Added {
 		return nil
 	}
-	at := place{step: eval.Every, layout: edits[1].layout, lens: n.lens}
+	at := place{step: config.Every, layout: edits[1].layout, lens: n.lens}
 	if nodes := at.appendPair(nil, edits[0].old, edits[1].now); len(nodes) == 1 {
 		return &nodes[0]
 	}
@@ -217,7 +217,7 @@ func anyPart(parts []Node, holds func(*Node) bool) bool {
 
 // PathName names a path of the tree, in which the elements of a set have no index.
 func PathName(path value.Path) string {
-	i := slices.Index(path, eval.Every)
+	i := slices.Index(path, config.Every)
 	switch {
 	case i < 0:
 		return path.String()

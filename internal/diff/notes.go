@@ -158,7 +158,7 @@ func (a *annotation) below(parent *Node, at value.Path, around surroundings) {
 		}
 		path := append(at, n.Step) //nolint:gocritic // nothing keeps the path
 		if len(parts) > mostToldApart && isElement(n) {
-			path[len(at)] = eval.Every
+			path[len(at)] = config.Every
 		}
 		attr := parent.block.Attribute(n.Step.Name)
 		switch noise := a.noiseOf(parent, n, attr, path, around); {
@@ -183,7 +183,7 @@ func (a *annotation) isRebuilt(n *Node) bool {
 	if n.Op != Edited || n.Step.Kind != value.Index {
 		return false
 	}
-	return n.Step == eval.Every || a.differ.Plan.Document != nil && n.New().Get("id").Kind() == value.Unknown
+	return n.Step == config.Every || a.differ.Plan.Document != nil && n.New().Get("id").Kind() == value.Unknown
 }
 
 func (a *annotation) noiseOf(parent, n *Node, attr *schema.Attribute, path value.Path, around surroundings) Noise {
@@ -198,7 +198,7 @@ func (a *annotation) noiseOf(parent, n *Node, attr *schema.Attribute, path value
 		return 0
 	case around.isNew && (now.IsEmpty() || !a.keepsZeros) && a.isUnset(n, attr, path):
 		return ZeroDefault
-	case around.isNew || n.Op == Edited || !parent.HasAttributes() && parent.Step != eval.Every:
+	case around.isNew || n.Op == Edited || !parent.HasAttributes() && parent.Step != config.Every:
 		return 0
 	case around.isRebuilt, a.change.Action.IsReplace() && (n.Op == Removed || a.isUnset(n, attr, path)):
 		return ZeroAgainstNull

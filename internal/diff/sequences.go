@@ -1,7 +1,7 @@
 package diff
 
 import (
-	"github.com/planinspect/planinspect/internal/eval"
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -10,7 +10,7 @@ func areSets(a, b value.Value) bool { return a.Kind() == value.Set && b.Kind() =
 func (p place) element(sequence *value.Value, i int) place {
 	at := p.below(value.Step{Kind: value.Index, Index: i}, layout{block: p.block})
 	if sequence.Kind() == value.Set {
-		at.step = eval.Every
+		at.step = config.Every
 	}
 	return at
 }

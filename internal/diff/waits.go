@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -101,7 +102,7 @@ func appendWaits(waits []wait, more ...wait) []wait {
 func (t *waitTracer) ofResource(source eval.Source) []wait {
 	w := wait{address: source.Address}
 	// Only the attribute is named: a key below it may have been computed from a secret.
-	if len(source.Path) > 0 && !eval.IsWild(source.Path[0]) {
+	if len(source.Path) > 0 && !config.IsWild(source.Path[0]) {
 		w.attribute = source.Path[0].Name
 	}
 	if _, isDone := t.isUnknown[w]; !isDone {

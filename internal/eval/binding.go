@@ -8,7 +8,6 @@ import (
 
 	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/planfile"
-	"github.com/planinspect/planinspect/planfile/value"
 )
 
 // binding gives values to the names that one scope of the configuration adds.
@@ -134,12 +133,6 @@ func (e *Evaluator) rounds(collection cty.Value) iter.Seq[round] {
 		}
 	}
 }
-
-// Every is config.Every.
-var Every = config.Every
-
-// IsWild is config.IsWild.
-func IsWild(step value.Step) bool { return config.IsWild(step) }
 
 func keyValue(key planfile.Key) cty.Value {
 	if key.Kind == planfile.IntKey {

@@ -15,14 +15,13 @@ import (
 	"github.com/planinspect/planinspect/internal/config"
 )
 
-// FunctionName is config.FunctionName.
-func FunctionName(call *hclsyntax.FunctionCallExpr) string { return config.FunctionName(call) }
+var opaqueFunctions = []string{"templatefile", "timestamp", "plantimestamp", "uuid", "bcrypt", "abspath", "pathexpand"}
 
 // OpaqueCall returns the name of a function in an expression that reads a file, the clock or chance, or "".
 func OpaqueCall(expr hclsyntax.Expression) string {
 	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok {
 		name := config.FunctionName(call)
-		if strings.HasPrefix(name, "file") || slices.Contains([]string{"templatefile", "timestamp", "plantimestamp", "uuid", "bcrypt", "abspath", "pathexpand"}, name) {
+		if strings.HasPrefix(name, "file") || slices.Contains(opaqueFunctions, name) {
 			return name
 		}
 	}
@@ -68,7 +67,7 @@ func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	if err == nil && !v.IsKnown() && v.Type() == cty.DynamicPseudoType {
 		return unknown, nil
 	}
-	return tamed(v), err
+	return unlessHuge(v), err
 }
 
 // try gives the first argument that does not fail. An unknown may yet fail, so its type counts only if the later ones agree.

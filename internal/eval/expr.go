@@ -25,7 +25,7 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	}()
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return tamed(expr.Val), nil
+		return unlessHuge(expr.Val), nil
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.AnonSymbolExpr:
 		return s.evalAccess(expr)
 	case *hclsyntax.ParenthesesExpr:
@@ -71,9 +71,6 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	return cty.DynamicVal, nil
 }
 
-// Children is config.Children.
-func Children(expr hclsyntax.Expression) []hclsyntax.Expression { return config.Children(expr) }
-
 // IsConstant reports whether an expression is written out, with no reference and no call.
 func IsConstant(expr hclsyntax.Expression) bool {
 	switch expr.(type) {
@@ -102,7 +99,7 @@ func (e *Evaluator) built(v cty.Value) cty.Value {
 	return v
 }
 
-func tamed(v cty.Value) cty.Value {
+func unlessHuge(v cty.Value) cty.Value {
 	if config.IsHugeNumber(v) {
 		return cty.UnknownVal(cty.Number)
 	}
@@ -190,7 +187,7 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) (cty.Value, error) {
 		return sameData(left, right).Equals(cty.BoolVal(expr.Op == hclsyntax.OpEqual)), nil
 	}
 	v, err := checked((&hclsyntax.BinaryOpExpr{LHS: literal(left), Op: expr.Op, RHS: literal(right)}).Value(nil))
-	return tamed(v), err
+	return unlessHuge(v), err
 }
 
 // IsEquality reports whether an expression is an == or a !=.

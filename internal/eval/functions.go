@@ -18,28 +18,81 @@ import (
 // functions are those whose values are computed. Any other gives an unknown of its resultType.
 var functions = sync.OnceValue(func() map[string]implementation {
 	all := map[string]implementation{
-		"length": length, "lookup": lookup, "element": element, "coalesce": coalesce, "one": one, "sum": sum, "index": indexOf,
-		"alltrue": quantifier(false), "anytrue": quantifier(true), "sensitive": identity, "nonsensitive": identity, "replace": replace,
+		"alltrue":      quantifier(false),
+		"anytrue":      quantifier(true),
+		"coalesce":     coalesce,
+		"element":      element,
+		"index":        indexOf,
+		"length":       length,
+		"lookup":       lookup,
+		"nonsensitive": identity,
+		"one":          one,
+		"replace":      replace,
+		"sensitive":    identity,
+		"sum":          sum,
 	}
 	for name, f := range map[string]function.Function{
-		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc, "chunklist": stdlib.ChunklistFunc,
-		"coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
-		"csvdecode": stdlib.CSVDecodeFunc, "distinct": stdlib.DistinctFunc, "flatten": stdlib.FlattenFunc, "floor": stdlib.FloorFunc,
-		"format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc, "indent": stdlib.IndentFunc,
-		"join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc,
-		"log": stdlib.LogFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "merge": stdlib.MergeFunc, "min": stdlib.MinFunc,
-		"parseint": stdlib.ParseIntFunc, "pow": stdlib.PowFunc, "range": stdlib.RangeFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc,
-		"reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
-		"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc, "signum": stdlib.SignumFunc, "slice": stdlib.SliceFunc,
-		"sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc, "timeadd": stdlib.TimeAddFunc,
-		"title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
-		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-		"tomap":      stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
-		"base64encode": textFunction(func(text string) (string, error) { return base64.StdEncoding.EncodeToString([]byte(text)), nil }),
-		"base64decode": textFunction(decodeBase64),
+		"abs":             stdlib.AbsoluteFunc,
+		"base64decode":    textFunction(decodeBase64),
+		"base64encode":    textFunction(encodeBase64),
+		"ceil":            stdlib.CeilFunc,
+		"chomp":           stdlib.ChompFunc,
+		"chunklist":       stdlib.ChunklistFunc,
+		"coalescelist":    stdlib.CoalesceListFunc,
+		"compact":         stdlib.CompactFunc,
+		"concat":          stdlib.ConcatFunc,
+		"contains":        stdlib.ContainsFunc,
+		"csvdecode":       stdlib.CSVDecodeFunc,
+		"distinct":        stdlib.DistinctFunc,
+		"endswith":        textTest(strings.HasSuffix),
+		"flatten":         stdlib.FlattenFunc,
+		"floor":           stdlib.FloorFunc,
+		"format":          stdlib.FormatFunc,
+		"formatdate":      stdlib.FormatDateFunc,
+		"formatlist":      stdlib.FormatListFunc,
+		"indent":          stdlib.IndentFunc,
+		"join":            stdlib.JoinFunc,
+		"jsondecode":      stdlib.JSONDecodeFunc,
+		"jsonencode":      stdlib.JSONEncodeFunc,
+		"keys":            stdlib.KeysFunc,
+		"log":             stdlib.LogFunc,
+		"lower":           stdlib.LowerFunc,
+		"max":             stdlib.MaxFunc,
+		"merge":           stdlib.MergeFunc,
+		"min":             stdlib.MinFunc,
+		"parseint":        stdlib.ParseIntFunc,
+		"pow":             stdlib.PowFunc,
+		"range":           stdlib.RangeFunc,
+		"regex":           stdlib.RegexFunc,
+		"regexall":        stdlib.RegexAllFunc,
+		"reverse":         stdlib.ReverseListFunc,
+		"setintersection": stdlib.SetIntersectionFunc,
+		"setproduct":      stdlib.SetProductFunc,
+		"setsubtract":     stdlib.SetSubtractFunc,
+		"setunion":        stdlib.SetUnionFunc,
+		"signum":          stdlib.SignumFunc,
+		"slice":           stdlib.SliceFunc,
+		"sort":            stdlib.SortFunc,
+		"split":           stdlib.SplitFunc,
+		"startswith":      textTest(strings.HasPrefix),
+		"strcontains":     textTest(strings.Contains),
+		"strrev":          stdlib.ReverseFunc,
+		"substr":          stdlib.SubstrFunc,
+		"timeadd":         stdlib.TimeAddFunc,
+		"title":           stdlib.TitleFunc,
+		"tobool":          stdlib.MakeToFunc(cty.Bool),
+		"tolist":          stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
+		"tomap":           stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+		"tonumber":        stdlib.MakeToFunc(cty.Number),
+		"toset":           stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+		"tostring":        stdlib.MakeToFunc(cty.String),
+		"trim":            stdlib.TrimFunc,
+		"trimprefix":      stdlib.TrimPrefixFunc,
+		"trimspace":       stdlib.TrimSpaceFunc,
+		"trimsuffix":      stdlib.TrimSuffixFunc,
+		"upper":           stdlib.UpperFunc,
+		"values":          stdlib.ValuesFunc,
+		"zipmap":          stdlib.ZipmapFunc,
 	} {
 		all[name] = bounded(f)
 	}
@@ -48,29 +101,42 @@ var functions = sync.OnceValue(func() map[string]implementation {
 
 // resultType is what a function returns whatever its arguments are. That is all that is known of those that read files.
 func resultType(name string) cty.Type {
-	for _, known := range [...]struct {
-		t     cty.Type
-		names string
-	}{
-		{cty.String, " abspath base64decode base64encode base64gunzip base64gzip base64sha256 base64sha512 basename bcrypt chomp cidrhost cidrnetmask" +
-			" cidrsubnet dirname file filebase64 filebase64sha256 filebase64sha512 filemd5 filesha1 filesha256 filesha512 format formatdate indent join" +
-			" jsonencode lower md5 pathexpand plantimestamp replace rsadecrypt sha1 sha256 sha512 strrev substr textdecodebase64 textencodebase64" +
-			" timeadd timestamp title tostring trim trimprefix trimspace trimsuffix upper urldecode urlencode uuid uuidv5 yamlencode "},
-		{cty.Number, " abs ceil floor index length log max min parseint pow signum sum timecmp tonumber "},
-		{cty.Bool, " alltrue anytrue cidrcontains contains endswith fileexists issensitive startswith strcontains tobool "},
-		{cty.List(cty.String), " cidrsubnets compact formatlist sort split "},
-		{cty.List(cty.Number), " range "},
-		{cty.List(cty.DynamicPseudoType), " chunklist distinct matchkeys regexall tolist "},
-		{cty.Set(cty.String), " fileset "},
-		{cty.Set(cty.DynamicPseudoType), " setintersection setsubtract setunion toset "},
-		{cty.Map(cty.DynamicPseudoType), " tomap "},
-		{cty.Map(cty.List(cty.String)), " transpose "},
-	} {
-		if strings.Contains(known.names, " "+name+" ") {
+	for _, known := range resultTypes {
+		if slices.Contains(known.names, name) {
 			return known.t
 		}
 	}
 	return cty.DynamicPseudoType
+}
+
+var resultTypes = []struct {
+	t     cty.Type
+	names []string
+}{
+	{cty.String, []string{
+		"abspath", "base64decode", "base64encode", "base64gunzip", "base64gzip", "base64sha256", "base64sha512",
+		"basename", "bcrypt", "chomp", "cidrhost", "cidrnetmask", "cidrsubnet", "dirname", "file", "filebase64",
+		"filebase64sha256", "filebase64sha512", "filemd5", "filesha1", "filesha256", "filesha512", "format",
+		"formatdate", "indent", "join", "jsonencode", "lower", "md5", "pathexpand", "plantimestamp", "replace",
+		"rsadecrypt", "sha1", "sha256", "sha512", "strrev", "substr", "textdecodebase64", "textencodebase64",
+		"timeadd", "timestamp", "title", "tostring", "trim", "trimprefix", "trimspace", "trimsuffix", "upper",
+		"urldecode", "urlencode", "uuid", "uuidv5", "yamlencode",
+	}},
+	{cty.Number, []string{
+		"abs", "ceil", "floor", "index", "length", "log", "max", "min", "parseint", "pow", "signum", "sum", "timecmp",
+		"tonumber",
+	}},
+	{cty.Bool, []string{
+		"alltrue", "anytrue", "cidrcontains", "contains", "endswith", "fileexists", "issensitive", "startswith",
+		"strcontains", "tobool",
+	}},
+	{cty.List(cty.String), []string{"cidrsubnets", "compact", "formatlist", "sort", "split"}},
+	{cty.List(cty.Number), []string{"range"}},
+	{cty.List(cty.DynamicPseudoType), []string{"chunklist", "distinct", "matchkeys", "regexall", "tolist"}},
+	{cty.Set(cty.String), []string{"fileset"}},
+	{cty.Set(cty.DynamicPseudoType), []string{"setintersection", "setsubtract", "setunion", "toset"}},
+	{cty.Map(cty.DynamicPseudoType), []string{"tomap"}},
+	{cty.Map(cty.List(cty.String)), []string{"transpose"}},
 }
 
 func textTest(test func(text, part string) bool) function.Function {
@@ -90,6 +156,10 @@ func textFunction(change func(string) (string, error)) function.Function {
 			return cty.StringVal(text), err
 		},
 	})
+}
+
+func encodeBase64(text string) (string, error) {
+	return base64.StdEncoding.EncodeToString([]byte(text)), nil
 }
 
 func decodeBase64(text string) (string, error) {
@@ -163,7 +233,7 @@ func element(_ *Evaluator, _ string, args []cty.Value) (cty.Value, error) {
 	if len(args) != 2 || args[0].IsKnown() && (!isIterable(args[0]) || args[0].LengthInt() == 0) {
 		return cty.DynamicVal, errFails
 	}
-	if step := config.StepOf(args[1]); step != Every && args[1].Type() == cty.Number && args[0].IsKnown() {
+	if step := config.StepOf(args[1]); step != config.Every && args[1].Type() == cty.Number && args[0].IsKnown() {
 		return member(args[0], cty.NumberIntVal(int64(step.Index%args[0].LengthInt())))
 	}
 	return member(args[0], cty.DynamicVal)

@@ -44,7 +44,7 @@ func (s Scope) yields(loop *hclsyntax.ForExpr) (yields []yield, known bool, err 
 			if err == nil {
 				key, err = asText(key)
 			}
-			if step = config.StepOf(key); step == Every {
+			if step = config.StepOf(key); step == config.Every {
 				return nil, false, err
 			}
 		}

@@ -57,11 +57,11 @@ func (s Scope) evalAccess(expr hclsyntax.Expression) (v cty.Value, err error) {
 	return part(v, a.path)
 }
 
-// part returns the part of a value at a path. It is unknown past a step that is Every.
+// part returns the part of a value at a path. It is unknown past a step that is config.Every.
 func part(v cty.Value, path value.Path) (cty.Value, error) {
 	for _, step := range path {
 		key := cty.StringVal(step.Name)
-		if step == Every {
+		if step == config.Every {
 			key = cty.DynamicVal
 		} else if step.Kind == value.Index {
 			key = cty.NumberIntVal(int64(step.Index))

@@ -108,7 +108,7 @@ func (tr *tracer) term(t Term, direct bool) {
 	case *hclsyntax.SplatExpr:
 		step, rest := config.First(t.Path)
 		r := round{cty.DynamicVal, cty.DynamicVal}
-		if step.Kind == value.Index && !IsWild(step) {
+		if step.Kind == value.Index && !config.IsWild(step) {
 			r.key = cty.NumberIntVal(int64(step.Index))
 		}
 		tr.term(Term{s.inSplat(expr, r), expr.Each, rest}, direct && len(t.Path) > 0)
@@ -130,7 +130,7 @@ func (tr *tracer) term(t Term, direct bool) {
 func (tr *tracer) loop(t Term, loop *hclsyntax.ForExpr, direct bool) {
 	s := t.Scope
 	step, rest := config.First(t.Path)
-	if !IsWild(step) && !loop.Group {
+	if !config.IsWild(step) && !loop.Group {
 		if r, found := s.roundsByResult(loop)[config.StepText(step)]; found {
 			tr.term(Term{s.inLoop(loop, r), loop.ValExpr, rest}, direct)
 			return
@@ -179,7 +179,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		}
 		return
 	case name == "one":
-		tr.term(Term{s, args[0], slices.Concat(value.Path{Every}, t.Path)}, direct)
+		tr.term(Term{s, args[0], slices.Concat(value.Path{config.Every}, t.Path)}, direct)
 		return
 	case name == "try" || name == "coalesce":
 		for _, arg := range args {
@@ -197,8 +197,8 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		collection, key := s.Value(args[0]), s.Value(args[1])
 		step := config.StepOf(key)
 		if name == "element" && (step.Kind != value.Index || !isIterable(collection) || collection.LengthInt() == 0) {
-			step = Every
-		} else if name == "element" && step != Every {
+			step = config.Every
+		} else if name == "element" && step != config.Every {
 			step.Index %= collection.LengthInt()
 		}
 		_, missing := member(collection, key)
@@ -208,7 +208,7 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		tr.term(Term{s, args[0], slices.Concat(value.Path{step}, t.Path)}, direct)
 		tr.whole(s, args[1])
 		return
-	case name == "merge" && len(t.Path) > 0 && !IsWild(t.Path[0]):
+	case name == "merge" && len(t.Path) > 0 && !config.IsWild(t.Path[0]):
 		for _, arg := range slices.Backward(args) {
 			v := s.Value(arg)
 			if _, missing := member(v, cty.StringVal(t.Path[0].Name)); missing == nil {
@@ -328,7 +328,7 @@ func (m *Module) throughSets(ref config.Reference) value.Path {
 
 // isFilledIn reports whether an optional() default surely supplies all of the part that a reference reads.
 func (m *Module) isFilledIn(ref config.Reference, origin config.Origin) bool {
-	if len(origin.Fills) > len(ref.Path) || slices.ContainsFunc(ref.Path[:len(origin.Fills)], IsWild) {
+	if len(origin.Fills) > len(ref.Path) || slices.ContainsFunc(ref.Path[:len(origin.Fills)], config.IsWild) {
 		return false
 	}
 	given, err := part(m.given(ref.Block), origin.Fills)

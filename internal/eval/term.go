@@ -35,7 +35,7 @@ func (t Term) Key() TermKey { return TermKey{t.Scope, t.Expr, t.Path.String()} }
 
 // Narrow follows the path into the objects and tuples that are written out.
 func (t Term) Narrow() Term {
-	for len(t.Path) > 0 && !IsWild(t.Path[0]) {
+	for len(t.Path) > 0 && !config.IsWild(t.Path[0]) {
 		var part hclsyntax.Expression
 		switch expr := t.Expr.(type) {
 		case *hclsyntax.TupleConsExpr:

@@ -3,6 +3,7 @@ package why
 import (
 	"slices"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
@@ -144,7 +145,7 @@ func (s subject) driftAt(path value.Path) (l *link, isAll bool) {
 	if drift == nil || drift.Action != planfile.Update {
 		return nil, false
 	}
-	if i := slices.Index(path, eval.Every); i >= 0 {
+	if i := slices.Index(path, config.Every); i >= 0 {
 		path = path[:i]
 	}
 	was, _ := drift.Before.Get().At(path)

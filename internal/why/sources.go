@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -39,8 +40,8 @@ func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
 			source.Address.Key = likelyKey(sources)
 		}
 		key := sourceKey{source.Name + source.Path.String(), source.Term.Key(), source.Address}
-		if source.Kind == eval.Input && slices.ContainsFunc(source.Path, eval.IsWild) { // the whole is shown either way
-			key.name = source.Name + source.Path[:slices.IndexFunc(source.Path, eval.IsWild)].String()
+		if source.Kind == eval.Input && slices.ContainsFunc(source.Path, config.IsWild) { // the whole is shown either way
+			key.name = source.Name + source.Path[:slices.IndexFunc(source.Path, config.IsWild)].String()
 		}
 		if _, seen := x.ofSource[key]; !seen {
 			x.ofSource[key] = nil // ends a cycle
@@ -58,7 +59,7 @@ func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
 func likelyKey(sources []eval.Source) planfile.Key {
 	for _, source := range sources {
 		switch {
-		case source.Kind != eval.Key || source.Path[0] == eval.Every:
+		case source.Kind != eval.Key || source.Path[0] == config.Every:
 		case source.Path[0].Kind == value.Index:
 			return planfile.Key{Kind: planfile.IntKey, Int: int64(source.Path[0].Index)}
 		default:
@@ -150,7 +151,7 @@ func (x *Explainer) instanceLink(address planfile.Address, path value.Path) *lin
 	}
 	// Only the attribute is named: a key below it may have been computed from a secret.
 	name, attribute := x.name(address), ""
-	if len(path) > 0 && !eval.IsWild(path[0]) {
+	if len(path) > 0 && !config.IsWild(path[0]) {
 		attribute = path[0].Name
 		name += "." + attribute
 	}
@@ -184,7 +185,7 @@ func differsAt(before, after value.Lazy, path value.Path) bool {
 		oldPart, inOld := old.At(value.Path{step})
 		nowPart, inNow := now.At(value.Path{step})
 		if !inOld || !inNow {
-			mayHold := inOld || inNow || eval.IsWild(step) || now.Kind() == unknown || old.Kind() == value.Set
+			mayHold := inOld || inNow || config.IsWild(step) || now.Kind() == unknown || old.Kind() == value.Set
 			return mayHold && !old.Equal(now)
 		}
 		old, now = oldPart, nowPart

@@ -3,8 +3,6 @@ package rules
 import (
 	"bytes"
 	"encoding/base64"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -22,9 +20,7 @@ var crlfScript = check.Rule{
 	Summary: "A script that starts with #! has CRLF line ends",
 	Help:    "A Unix shell takes the carriage return for a part of each command. Check the file out with LF line ends.",
 	Run: func(p *check.Pass) error {
-		writesScripts := p.Config != nil && slices.ContainsFunc(slices.Collect(maps.Values(p.Config.Files)), func(file *config.File) bool {
-			return bytes.Contains(file.Content, []byte("#!"))
-		})
+		writesScripts := p.Config != nil && hasShebang(p.Config)
 		for _, change := range p.Changes {
 			if !setsValues(change) {
 				continue
@@ -44,6 +40,15 @@ var crlfScript = check.Rule{
 	},
 }
 
+func hasShebang(cfg *config.Config) bool {
+	for _, file := range cfg.Files {
+		if bytes.Contains(file.Content, []byte("#!")) {
+			return true
+		}
+	}
+	return false
+}
+
 func isCRLFScript(_ value.Path, script string) bool {
 	if strings.HasPrefix(script, "IyE") { // "#!" in base64, as user data often is
 		decoded, _ := base64.StdEncoding.DecodeString(script) // what does decode is enough
@@ -61,7 +66,8 @@ func findWrittenScript(p *check.Pass, change *planfile.ResourceChange) (value.Pa
 	}
 	after := change.After.Get()
 	for _, name := range block.AttrNames() {
-		if (name == "user_data" || after.Get(name).Kind() == value.Unknown) && isCRLFScript(nil, writtenText(scope.Term(block.Attr(name), nil))) {
+		isUnseen := name == "user_data" || after.Get(name).Kind() == value.Unknown
+		if isUnseen && isCRLFScript(nil, writtenText(scope.Term(block.Attr(name), nil))) {
 			return value.Path{{Name: name}}, true
 		}
 	}

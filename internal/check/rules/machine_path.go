@@ -32,7 +32,8 @@ var machinePath = check.Rule{
 
 func isMachinePath(at value.Path, text string) bool {
 	const longest = 4096
-	if len(text) < 4 || len(text) > longest || text[0] != '/' && text[0] != '\\' && text[1] != ':' || strings.ContainsAny(text, "\n*{<|\"") {
+	hasRoot := len(text) >= 4 && (text[0] == '/' || text[0] == '\\' || text[1] == ':')
+	if !hasRoot || len(text) > longest || strings.ContainsAny(text, "\n*{<|\"") {
 		return false
 	}
 	name := ""
@@ -51,42 +52,55 @@ func isMachinePath(at value.Path, text string) bool {
 	top, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(rest, `\`, "/")), "/")
 	if text[0] == '\\' {
 		host, share, _ := strings.Cut(strings.Trim(root, `\`), `\`)
-		return pathutil.Windows.IsAbs(text) && share != "" && !strings.HasSuffix(host, ".windows.net") && !strings.ContainsAny(host, "+([")
+		isAzure, isPattern := strings.HasSuffix(host, ".windows.net"), strings.ContainsAny(host, "+([")
+		return pathutil.Windows.IsAbs(text) && share != "" && !isAzure && !isPattern
 	}
 	isLetter := 'a' <= text[0]|0x20 && text[0]|0x20 <= 'z'
-	return isLetter && pathutil.Windows.IsAbs(text) && top != "" &&
-		!slices.Contains([]string{"windows", "program files", "program files (x86)", "programdata", "inetpub", "app", "home"}, top)
+	return isLetter && pathutil.Windows.IsAbs(text) && top != "" && !slices.Contains(serverFolders, top)
 }
 
 // namesRemotePath reports whether an attribute is, by its name, about the machine or container that is deployed.
 func namesRemotePath(name string) bool {
 	name = strings.ReplaceAll(name, "_", "")
-	return slices.ContainsFunc([]string{"mount", "container", "home", "workingdir", "workdir", "destination", "remote", "hostpath", "route", "uri", "url"},
-		func(word string) bool { return strings.Contains(name, word) })
+	return slices.ContainsFunc(remoteWords, func(word string) bool { return strings.Contains(name, word) })
 }
 
 func isPOSIXMachinePath(name, text string) bool {
-	for _, workspace := range []string{
-		"/github/workspace/", "/__w/", "/builds/", "/var/lib/jenkins/workspace/", "/var/jenkins_home/workspace/", "/codebuild/output/",
-		"/opt/atlassian/pipelines/", "/var/lib/buildkite-agent/", "/drone/src/", "/workspaces/", "/mnt/c/", "/cygdrive/", "/c/Users/",
-	} {
-		if strings.HasPrefix(text, workspace) {
-			return true
-		}
-	}
-	for _, folder := range []string{"/_work/", "/.terragrunt-cache/", "/.terraform/modules/", "/.atlantis/"} {
-		if strings.Contains(text, folder) {
-			return true
-		}
+	starts := func(workspace string) bool { return strings.HasPrefix(text, workspace) }
+	holds := func(folder string) bool { return strings.Contains(text, folder) }
+	if slices.ContainsFunc(workspaces, starts) || slices.ContainsFunc(toolFolders, holds) {
+		return true
 	}
 	parts := strings.Split(text[1:], "/")
-	isLocalFile := slices.Contains([]string{"filename", "source", "source_dir", "source_file", "output_path", "chart", "context"}, name)
+	isLocalFile := slices.Contains(localFileAttributes, name)
 	switch {
 	case parts[0] == "root":
 		return isLocalFile
 	case len(parts) < 3 || parts[0] != "home" && parts[0] != "Users" || strings.HasSuffix(text, "/authorized_keys"):
 		return false
 	}
-	// These users of machine images and containers are far more often the target than the planner.
-	return isLocalFile || !slices.Contains([]string{"ec2-user", "ubuntu", "azureuser", "adminuser", "centos", "core", "site", "app", "node", "hadoop", "jovyan", "sagemaker-user"}, parts[1])
+	return isLocalFile || !slices.Contains(imageUsers, parts[1])
 }
+
+var (
+	// workspaces are where CI systems, WSL and Git Bash keep a checkout.
+	workspaces = []string{
+		"/github/workspace/", "/__w/", "/builds/", "/var/lib/jenkins/workspace/", "/var/jenkins_home/workspace/",
+		"/codebuild/output/", "/opt/atlassian/pipelines/", "/var/lib/buildkite-agent/", "/drone/src/", "/workspaces/",
+		"/mnt/c/", "/cygdrive/", "/c/Users/",
+	}
+	toolFolders         = []string{"/_work/", "/.terragrunt-cache/", "/.terraform/modules/", "/.atlantis/"}
+	localFileAttributes = []string{"filename", "source", "source_dir", "source_file", "output_path", "chart", "context"}
+
+	remoteWords = []string{
+		"mount", "container", "home", "workingdir", "workdir", "destination", "remote", "hostpath", "route", "uri",
+		"url",
+	}
+	// serverFolders are those at the top of a drive that every Windows server has, or that applications run in.
+	serverFolders = []string{"windows", "program files", "program files (x86)", "programdata", "inetpub", "app", "home"}
+	// imageUsers, of machine images and containers, are far more often the target than the planner.
+	imageUsers = []string{
+		"ec2-user", "ubuntu", "azureuser", "adminuser", "centos", "core", "site", "app", "node", "hadoop", "jovyan",
+		"sagemaker-user",
+	}
+)

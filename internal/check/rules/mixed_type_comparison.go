@@ -45,7 +45,7 @@ var mixedTypeComparison = check.Rule{
 
 func isComparison(expr hclsyntax.Expression) bool {
 	call, isCall := expr.(*hclsyntax.FunctionCallExpr)
-	return eval.IsEquality(expr) || isCall && eval.FunctionName(call) == "contains" && len(call.Args) == 2 && !call.ExpandFinal
+	return eval.IsEquality(expr) || isCall && config.FunctionName(call) == "contains" && len(call.Args) == 2 && !call.ExpandFinal
 }
 
 // side is one operand of a comparison. For the list of contains, it is one of its elements.
@@ -58,7 +58,7 @@ type comparison [2]side
 
 // judge evaluates the operands of a comparison, and reports whether their types can never be equal.
 func judge(s eval.Scope, expr hclsyntax.Expression) (c comparison, isMixed bool) {
-	for i, operand := range eval.Children(expr) {
+	for i, operand := range config.Children(expr) {
 		c[i] = side{eval.Term{Scope: s, Expr: operand}, s.Value(operand)}
 		const typesPerStep = 8
 		if t := c[i].value.Type(); t == cty.DynamicPseudoType || t.IsTupleType() && !s.Spend(t.Length()/typesPerStep) {
@@ -184,18 +184,18 @@ func isSameExpr(a, b hclsyntax.Expression) bool {
 		}
 		return ""
 	}
-	return label(a) == label(b) && slices.EqualFunc(eval.Children(a), eval.Children(b), isSameExpr)
+	return label(a) == label(b) && slices.EqualFunc(config.Children(a), config.Children(b), isSameExpr)
 }
 
 // comparesOwnTypeToo reports whether the same condition also compares an operand with the same value in its own type, as in x == true || x == "true".
 func comparesOwnTypeToo(p *check.Pass, site eval.Site, within hclsyntax.Expression, operand, other side) bool {
 	if eval.IsLogic(within) {
-		return slices.ContainsFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return comparesOwnTypeToo(p, site, child, operand, other) })
+		return slices.ContainsFunc(config.Children(within), func(child hclsyntax.Expression) bool { return comparesOwnTypeToo(p, site, child, operand, other) })
 	}
 	if within == site.Expr || !isComparison(within) {
 		return false
 	}
-	i := slices.IndexFunc(eval.Children(within), func(child hclsyntax.Expression) bool { return isSameExpr(child, operand.Expr) })
+	i := slices.IndexFunc(config.Children(within), func(child hclsyntax.Expression) bool { return isSameExpr(child, operand.Expr) })
 	if i < 0 {
 		return false
 	}

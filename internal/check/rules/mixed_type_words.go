@@ -55,7 +55,16 @@ func describeComparison(p *check.Pass, site eval.Site, c comparison) check.Hit {
 func comparisonFix(p *check.Pass, c comparison, origins [2]typeSource, isBinary bool) string {
 	// The side to change is a constant, else the one that a person can retype, else the string.
 	reluctance := func(i int) int {
-		return slices.Index([]bool{eval.IsConstant(c[i].Expr) && origins[1-i].untyped == "", origins[i].untyped != "" && c[i].value.Type() == cty.String, c[i].value.Type() == cty.String, true}, true)
+		isString := c[i].value.Type() == cty.String
+		switch {
+		case eval.IsConstant(c[i].Expr) && origins[1-i].untyped == "":
+			return 0
+		case isString && origins[i].untyped != "":
+			return 1
+		case isString:
+			return 2
+		}
+		return 3
 	}
 	i := 0
 	if reluctance(1) <= reluctance(0) {

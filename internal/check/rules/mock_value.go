@@ -37,6 +37,8 @@ var mockValue = check.Rule{
 	},
 }
 
+var mockWords = []string{"mock", "mocked", "dummy", "fake", "placeholder"}
+
 // isPlaceholder goes by whole words, so that "hammock" is none. Nor is prose, or the name of a service that mocks.
 func isPlaceholder(_ value.Path, text string) bool {
 	const longest = 300
@@ -52,8 +54,9 @@ func isPlaceholder(_ value.Path, text string) bool {
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	for i, word := range words {
-		if slices.Contains([]string{"mock", "mocked", "dummy", "fake", "placeholder"}, word) &&
-			(i+1 == len(words) || !slices.Contains([]string{"server", "service", "api"}, words[i+1]) || words[len(words)-1] == "id" || words[len(words)-1] == "arn") {
+		namesService := i+1 < len(words) && slices.Contains([]string{"server", "service", "api"}, words[i+1])
+		isID := words[len(words)-1] == "id" || words[len(words)-1] == "arn"
+		if slices.Contains(mockWords, word) && (isID || !namesService) {
 			return true
 		}
 	}

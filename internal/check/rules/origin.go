@@ -33,7 +33,7 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 	for range mostHops {
 		term = term.Narrow()
 		call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr)
-		o.varies = o.varies || isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, eval.FunctionName(call))
+		o.varies = o.varies || isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, config.FunctionName(call))
 		source, found := term.Origin()
 		if !found {
 			return o

@@ -141,7 +141,7 @@ func (f *foresight) documents(term eval.Term, reader planfile.Address) (document
 		}
 		return f.fail()
 	case *hclsyntax.FunctionCallExpr:
-		switch name := eval.FunctionName(expr); {
+		switch name := config.FunctionName(expr); {
 		case name == "jsonencode" && len(expr.Args) == 1:
 			written := withStandIns(config.FromCty(term.Scope.Value(expr.Args[0])))
 			return f.known(value.NewString(string(written.AppendJSON(nil))))

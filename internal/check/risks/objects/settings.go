@@ -7,8 +7,8 @@ import (
 	"github.com/planinspect/planinspect/internal/check"
 	"github.com/planinspect/planinspect/internal/check/risks/catalog"
 	"github.com/planinspect/planinspect/internal/check/risks/judge"
+	"github.com/planinspect/planinspect/internal/config"
 	"github.com/planinspect/planinspect/internal/diff"
-	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/value"
 )
@@ -111,7 +111,7 @@ func (p *plan) isWritten(change *planfile.ResourceChange, path string) bool {
 func pathOf(path string) (steps value.Path) {
 	for _, name := range stepsOf(path) {
 		if steps != nil {
-			steps = append(steps, eval.Every)
+			steps = append(steps, config.Every)
 		}
 		steps = append(steps, value.Step{Name: name})
 	}
