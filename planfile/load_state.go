@@ -72,7 +72,8 @@ func (p *Plan) readRepeat(previous *entry, currentText []byte) (state *State, is
 		return nil, false
 	}
 	const none = "[]"
-	state, err = p.decodeState(PreviousStateMember, slices.Concat(head, []byte(none), currentText[current.resources.end:]), nil)
+	shortened := slices.Concat(head, []byte(none), currentText[current.resources.end:])
+	state, err = p.decodeState(PreviousStateMember, shortened, nil)
 	if err != nil || state.resources != (textRange{len(head), len(head) + len(none)}) {
 		return nil, false
 	}

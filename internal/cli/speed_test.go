@@ -39,6 +39,16 @@ func BenchmarkLarge(b *testing.B) {
 	}
 }
 
+func BenchmarkLargeFromJSON(b *testing.B) {
+	document := filepath.Join(b.TempDir(), "plan.json")
+	status := cli.Run(cli.Env{
+		Args:   []string{"show", "-json", "-o", document, plantest.Large("aws-10000.plan")},
+		Stdout: io.Discard, Stderr: io.Discard, Fs: afero.NewOsFs(), Getenv: os.Getenv, Now: time.Now,
+	})
+	require.Zero(b, status)
+	measure(b, "show", document)
+}
+
 // repeated joins count texts, each made from its index.
 func repeated(count int, separator string, text func(i int) string) string {
 	parts := make([]string, count)

@@ -60,6 +60,14 @@ func FuzzStringsSurviveAndAreInert(f *testing.F) {
 	})
 }
 
+func TestEscapesReadAsInTheStandardLibrary(t *testing.T) {
+	for _, quoted := range []string{`"\"\\\/\b\f\n\r\t"`, `"a\n\u00e9\ud83d\ude00"`, `"é\n"`, "\"\xff\\n\"", `"\\u0041"`} {
+		var want string
+		require.NoError(t, json.Unmarshal([]byte(quoted), &want))
+		assert.Equal(t, want, fastjson.Rescan(quoted).String(), quoted)
+	}
+}
+
 func TestBidiMarksAreEscaped(t *testing.T) {
 	const escaped = `"a\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069שלום"`
 	text := fastjson.Rescan(escaped).String()

@@ -150,7 +150,7 @@ func unquote(quoted string, escaped bool) string {
 
 var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// unescape handles the escapes of two bytes, of which a document in a string is full, and leaves any other to package json.
+// unescape handles the escapes of two bytes, which fill a document in a string, and leaves others to package json.
 func unescape(quoted string) string {
 	text := make([]byte, 0, len(quoted))
 	for i := 1; i < len(quoted)-1; i++ {

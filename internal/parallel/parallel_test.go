@@ -24,6 +24,21 @@ func TestEachRunsEveryJobAndReturnsTheFirstError(t *testing.T) {
 	assert.NoError(t, Each(0, nil))
 }
 
+func TestNestedJobsAllRunAndGiveBackTheirProcessors(t *testing.T) {
+	runs := make([]int, 100)
+	half := func(start int) func() {
+		return func() {
+			assert.NoError(t, Each(50, func(i int) error {
+				runs[start+i]++
+				return nil
+			}))
+		}
+	}
+	assert.NoError(t, Do(half(0), half(50)))
+	assert.Equal(t, slices.Repeat([]int{1}, 100), runs)
+	assert.Zero(t, busy.Load())
+}
+
 func TestPanicBecomesAnInternalError(t *testing.T) {
 	err := Each(8, func(int) error { panic("boom") })
 	assert.Equal(t, diag.CodeInternal, diag.From(err)[0].Code)

@@ -24,7 +24,7 @@ type View struct {
 	HasGates bool
 	// Filter may be nil.
 	Filter *pattern.Filter
-	// DefersRules lets the rules run while Write draws, where the format allows. Until then a report may lack its risks.
+	// DefersRules lets the rules run while Write draws, where the format allows. Until then, there are no risks.
 	DefersRules bool
 }
 

@@ -25,7 +25,7 @@ type Options struct {
 	Settings *check.Settings
 	HasGates bool
 	ShowKeys bool
-	// DefersRules leaves the rules to Report.RunRules. Only the text view, when not concise, can do without them so long.
+	// DefersRules leaves the rules to Report.RunRules. Only the plain text view can wait so long for them.
 	DefersRules bool
 }
 

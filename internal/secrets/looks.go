@@ -109,8 +109,8 @@ var (
 		`/subscriptions/.*`,
 		`(projects|organizations|folders)/[\w./@:-]+`,
 	}, "|") + `)$`)
-	awsIDShape = lazyPattern(
-		`^(i|ami|vpc|subnet|sg|sgr|rtb|igw|nat|eni|acl|vol|snap|lt|fs|fsap|pl|pcx|tgw|tgw-\w+|vpce|eipalloc)-[0-9a-f]{8,17}$`)
+	awsIDShape = lazyPattern(`^(i|ami|vpc|subnet|sg|sgr|rtb|igw|nat|eni|acl|vol|snap|lt|fs|fsap|pl|pcx|` +
+		`tgw|tgw-\w+|vpce|eipalloc)-[0-9a-f]{8,17}$`)
 	hostShape = lazyPattern(`^([\w.+-]+@)?` + hostPattern + `(:\d+)?$`)
 	// These name a thing unless a part of them is random, as in the URL of a webhook.
 	locationShape = lazyPattern(`^(` + strings.Join([]string{

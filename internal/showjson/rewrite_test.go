@@ -87,7 +87,8 @@ func TestMaskingAgainKeepsTheHiddenChanges(t *testing.T) {
 
 func TestAttributesThatAreCleanInOneInstanceAreMaskedInAnother(t *testing.T) {
 	entry := func(name, marks string) string {
-		return `{"address":"a_b.` + name + `","mode":"managed","type":"a_b","name":"` + name + `","provider_name":"a",` +
+		return `{"address":"a_b.` + name + `","mode":"managed","type":"a_b","name":"` + name + `",` +
+			`"provider_name":"a",` +
 			`"change":{"actions":["no-op"],"before":{"x":"abc"},"after":{"x":"abc"},` +
 			`"before_sensitive":` + marks + `,"after_sensitive":` + marks + `}}`
 	}
