@@ -102,12 +102,14 @@ type Block struct {
 	Range, Whole hcl.Range
 
 	provider string // for JSON input, the local name of a resource's provider
+	// plannedKey is how the plan keys a resource. JSON input omits a count or a for_each that refers to nothing.
+	plannedKey planfile.KeyKind
 }
 
 // Load reads the configuration of a plan.
 func Load(plan *planfile.Plan) (*Config, error) {
 	if plan.Document != nil {
-		return fromDocument(plan.Document, plan.Limits)
+		return fromDocument(plan)
 	}
 	return fromSnapshot(plan.Archive, plan.Limits)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -57,4 +58,31 @@ func TestCostlyConstantsAreNotEvaluated(t *testing.T) {
 func TestASyntaxErrorFailsTheLoadThoughNothingNeedsItsBlock(t *testing.T) {
 	_, err := config.Load(plantest.New("variable \"a\" {}\noutput \"unused\" {\n value = [1 2]\n}\n"))
 	require.ErrorContains(t, err, "main.tf:3: Missing item separator")
+}
+
+func TestMakingGivesNilWhereNothingMakesTheType(t *testing.T) {
+	block := load(t, map[string]string{"main.tf": "a {\n b {}\n dynamic \"b\" {}\n}"}).Root.Blocks[0]
+	assert.Equal(t, block.Blocks, block.Making("b"))
+	assert.Nil(t, block.Making("c"))
+}
+
+func TestThePlanTellsTheKeysThatJSONOmits(t *testing.T) {
+	plan := plantest.New("",
+		plantest.Change(t, `t.each["a"]`, "null", "{}"),
+		plantest.Change(t, "t.counted[0]", "null", "{}"),
+		plantest.Change(t, `t.single["id"]`, "{}", "null"))
+	plan.Document = []byte(`{"configuration": {"root_module": {"resources": [
+		{"mode": "managed", "type": "t", "name": "each"},
+		{"mode": "managed", "type": "t", "name": "counted"},
+		{"mode": "managed", "type": "t", "name": "single"}]}}}`)
+	cfg, err := config.Load(plan)
+	require.NoError(t, err)
+	for written, key := range map[string]string{`t.each["a"].id`: `["a"]`, "t.counted[0].id": "[0]", `t.single["id"]`: ""} {
+		traversal, problems := hclsyntax.ParseTraversalAbs([]byte(written), "", hcl.InitialPos)
+		require.Empty(t, problems)
+		ref := cfg.Root.Scope().ResolveTraversal(traversal, nil)
+		assert.Equal(t, key, ref.Key.String(), written)
+		require.Len(t, ref.Path, 1, written)
+		assert.Equal(t, "id", ref.Path[0].Name, written)
+	}
 }

@@ -18,9 +18,9 @@ type outliner struct {
 	expressions int
 }
 
-func fromDocument(document []byte, limits planfile.Limits) (*Config, error) {
+func fromDocument(plan *planfile.Plan) (*Config, error) {
 	const section = "configuration"
-	s, text := fastjson.Rescan(fastjson.Text(document)), "null"
+	s, text := fastjson.Rescan(fastjson.Text(plan.Document)), "null"
 	for key := range s.Object() {
 		if skipped := s.Skip(); key == section {
 			text = skipped
@@ -31,14 +31,29 @@ func fromDocument(document []byte, limits planfile.Limits) (*Config, error) {
 		err = errors.New("the document has no such section")
 	}
 	if err != nil {
-		return nil, Fault(limits, section, "", err)
+		return nil, Fault(plan.Limits, section, "", err)
 	}
 	o := &outliner{Config: &Config{Modules: map[string]*Module{}}}
 	o.Root = o.module("", tree.Get("root_module"))
 	for _, entry := range tree.Get("provider_config").Members() {
 		o.provider(entry.Value)
 	}
+	o.noteKeys(plan.Changes)
 	return o.Config, nil
+}
+
+// noteKeys goes by the instances that stay, since one that leaves may have a key that its block no longer makes.
+func (c *Config) noteKeys(changes []*planfile.ResourceChange) {
+	for _, change := range changes {
+		kind := change.Address.Key.Kind
+		leaves := change.Action == planfile.Delete || change.Action == planfile.Forget
+		if leaves || kind != planfile.IntKey && kind != planfile.StringKey {
+			continue
+		}
+		if _, block := c.Resource(change.Address); block != nil {
+			block.plannedKey = kind
+		}
+	}
 }
 
 // ModuleAt returns the module that a provider's module_address names, or else the root.

@@ -156,6 +156,9 @@ func (m *Module) resourceAt(root string, steps value.Path) (*Block, value.Path) 
 // takeKey reads the instance key of a block from the start of a path.
 func takeKey(block *Block, path value.Path) (planfile.Key, value.Path) {
 	kind, anyKey := block.KeyKind(), planfile.Key{Kind: planfile.UnknownKey}
+	if kind == planfile.NoKey && block != nil && len(path) > 0 && isSubscript(path[0]) {
+		kind = block.plannedKey
+	}
 	switch {
 	case kind == planfile.NoKey:
 		return planfile.Key{}, path
@@ -171,6 +174,10 @@ func takeKey(block *Block, path value.Path) (planfile.Key, value.Path) {
 		return anyKey, path[1:]
 	}
 	return planfile.Key{Kind: kind, Int: index}, path[1:]
+}
+
+func isSubscript(step value.Step) bool {
+	return step.Kind == value.Key || step.Kind == value.Index && !IsWild(step)
 }
 
 // String returns the name without the steps that follow it, such as "var.size", "each.value" or "data.aws_ami.this".

@@ -90,12 +90,11 @@ func (l *links) awaitedBy(change *planfile.ResourceChange, path string) (only re
 	pending, seen := scope.Settings(block, steps(path)), map[eval.TermKey]bool{}
 	for ; len(pending) > 0 && len(seen) < mostTerms; pending = pending[1:] {
 		for _, source := range pending[0].Sources() {
-			instances, path := l.instancesOf(source)
-			for _, instance := range instances {
+			for _, instance := range l.instancesOf(source) {
 				if found && instance != only.change {
 					return reference{}, false
 				}
-				only, found = reference{instance, path}, true
+				only, found = reference{instance, source.Path}, true
 			}
 			// A key only chooses among the objects.
 			isValue := source.Kind != eval.Key && source.Kind != eval.Instances
@@ -108,22 +107,12 @@ func (l *links) awaitedBy(change *planfile.ResourceChange, path string) (only re
 	return only, found
 }
 
-// instancesOf returns the new or replaced objects that a source may be, and the attribute that it reads.
-func (l *links) instancesOf(source eval.Source) ([]*planfile.ResourceChange, value.Path) {
+// instancesOf returns the new or replaced objects that a source may be.
+func (l *links) instancesOf(source eval.Source) []*planfile.ResourceChange {
 	if source.Kind != eval.Resource {
-		return nil, nil
+		return nil
 	}
-	address := source.Address
-	instances := l.awaitedAt(address)
-	if instances != nil || address.Key != (planfile.Key{}) || len(source.Path) < 2 {
-		return instances, source.Path
-	}
-	// JSON omits a count or a for_each that refers to nothing, so the key looks like an attribute.
-	address.Key = planfile.Key{Kind: planfile.StringKey, Text: source.Path[0].Name}
-	if step := source.Path[0]; step.Kind == value.Index {
-		address.Key = planfile.Key{Kind: planfile.IntKey, Int: int64(step.Index)}
-	}
-	return l.awaitedAt(address), source.Path[1:]
+	return l.awaitedAt(source.Address)
 }
 
 func (l *links) awaitedAt(address planfile.Address) []*planfile.ResourceChange {
