@@ -24,7 +24,7 @@ type Expr struct {
 func ExprOf(node hclsyntax.Expression) *Expr { return &Expr{syntax: node} }
 
 // Syntax is native even for a .tf.json file. It is nil for JSON input.
-// The first call may have to parse: a walk over all expressions should ask MayContain or MayName before.
+// The first call may have to parse: a walk over all expressions should first ask MayContain or its like.
 func (e *Expr) Syntax() hclsyntax.Expression {
 	switch {
 	case e == nil:

@@ -161,7 +161,7 @@ func (s *skimmer) tuple() {
 		start, isText := s.at, s.sees(`"`) || s.sees("<<")
 		s.expression()
 		if isText {
-			s.current.noteName(s.since(start))
+			s.current.items.add(s.since(start))
 		}
 		if !s.sees(",") {
 			return
@@ -179,7 +179,7 @@ func (s *skimmer) object() {
 	for depth := s.depth; !s.sees("}"); s.depth = depth {
 		start := s.at
 		s.expression()
-		s.current.noteName(s.since(start))
+		s.current.keys.add(s.since(start))
 		s.require(s.sees("=") || s.sees(":"))
 		s.advance(1)
 		s.expression()

@@ -62,27 +62,24 @@ func sameBlocks(whole, skimmed []*Block) bool {
 }
 
 func sameExpr(whole, skimmed *Expr) bool {
-	isMissed := func(name string) bool { return !skimmed.MayName(func(other string) bool { return other == name }) }
-	return reflect.DeepEqual(whole.Syntax(), skimmed.Syntax()) && !slices.ContainsFunc(namesIn(whole), isMissed)
-}
-
-func namesIn(expr *Expr) (names []string) {
-	_ = hclsyntax.VisitAll(expr.Syntax(), func(node hclsyntax.Node) hcl.Diagnostics {
+	isSame := reflect.DeepEqual(whole.Syntax(), skimmed.Syntax())
+	is := func(name string) func(string) bool { return func(other string) bool { return other == name } }
+	_ = hclsyntax.VisitAll(whole.Syntax(), func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.ObjectConsExpr:
 			for _, item := range node.Items {
-				names = append(names, KeyName(item.KeyExpr))
+				isSame = isSame && skimmed.MayHaveKey(is(KeyName(item.KeyExpr)))
 			}
 		case *hclsyntax.TupleConsExpr:
 			for _, item := range node.Exprs {
 				if template, isText := item.(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
-					names = append(names, ExprOf(template).Text())
+					isSame = isSame && skimmed.MayHaveItem(is(ExprOf(template).Text()))
 				}
 			}
 		}
 		return nil
 	})
-	return names
+	return isSame
 }
 
 func TestCommonSyntaxIsSkimmed(t *testing.T) {

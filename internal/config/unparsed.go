@@ -15,20 +15,29 @@ type unparsed struct {
 	file  *File
 	start hcl.Pos
 	text  string
-	// names are the keys of its objects and the strings in its tuples. hasOtherNames is whether some are not plain.
-	names         []string
-	hasOtherNames bool
+	// keys are those of its objects, and items the strings in its tuples.
+	keys, items nameList
 
 	once   sync.Once
 	syntax hclsyntax.Expression
 }
 
-func (u *unparsed) noteName(written string) {
+// nameList has the names that can be read without parsing, and knows whether there are others.
+type nameList struct {
+	plain     []string
+	hasOthers bool
+}
+
+func (l *nameList) add(written string) {
 	if name, isPlain := plainName(written); isPlain {
-		u.names = append(u.names, name)
+		l.plain = append(l.plain, name)
 	} else {
-		u.hasOtherNames = true
+		l.hasOthers = true
 	}
+}
+
+func (l *nameList) mayHave(wanted func(string) bool) bool {
+	return l.hasOthers || slices.ContainsFunc(l.plain, wanted)
 }
 
 func (u *unparsed) parse() hclsyntax.Expression {
@@ -50,8 +59,12 @@ func (e *Expr) MayContain(text string) bool {
 	return e != nil && (e.unparsed == nil || strings.Contains(e.unparsed.text, text))
 }
 
-// MayName is false only if wanted picks none of the keys of the objects in the expression, and none of the literal
-// strings in its tuples. It parses nothing.
-func (e *Expr) MayName(wanted func(name string) bool) bool {
-	return e != nil && (e.unparsed == nil || e.unparsed.hasOtherNames || slices.ContainsFunc(e.unparsed.names, wanted))
+// MayHaveKey is false only if wanted picks no key of any object in the expression. It parses nothing.
+func (e *Expr) MayHaveKey(wanted func(key string) bool) bool {
+	return e != nil && (e.unparsed == nil || e.unparsed.keys.mayHave(wanted))
+}
+
+// MayHaveItem is false only if wanted picks no literal string of any tuple in the expression. It parses nothing.
+func (e *Expr) MayHaveItem(wanted func(item string) bool) bool {
+	return e != nil && (e.unparsed == nil || e.unparsed.items.mayHave(wanted))
 }

@@ -117,7 +117,7 @@ func (t *tracer) variable(module *config.Module, block *config.Block) {
 		}
 	}
 	t.named(module.Scope(), block.Attr("default"), name, likelyHint)
-	if !block.Attr("type").MayName(isTelling) {
+	if !block.Attr("type").MayHaveKey(isTellingKey) {
 		return
 	}
 	for _, from := range module.Variable(block).Origins() {

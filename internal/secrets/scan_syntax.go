@@ -23,14 +23,13 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 
 // mayTell and mayCompare save parsing. Between them they must let through all that searchSyntax acts on.
 func mayTell(expr *config.Expr) bool {
-	return expr.MayContain("sensitive") || expr.MayName(isTelling)
+	return expr.MayContain("sensitive") || expr.MayHaveKey(isTellingKey) || expr.MayHaveItem(isTellingFlag)
 }
+
 func mayCompare(expr *config.Expr) bool { return expr.MayContain("==") || expr.MayContain("!=") }
 
-// isTelling reports whether a key of an object, or a string in a list, can make a secret of what comes with it.
-func isTelling(name string) bool {
-	return name == "value" || hintOf(name) != noHint || flagHint(name) != noHint
-}
+func isTellingKey(key string) bool   { return key == "value" || hintOf(key) != noHint }
+func isTellingFlag(flag string) bool { return flagHint(flag) != noHint }
 
 // search finds the secrets that any expression may hold, whatever it is given to.
 func (t *tracer) search(scope config.Scope, expr *config.Expr, name string) {
@@ -90,7 +89,7 @@ func (t *tracer) searchObject(scope config.Scope, object *hclsyntax.ObjectConsEx
 func (t *tracer) searchArguments(scope config.Scope, list *hclsyntax.TupleConsExpr) {
 	for i := 1; i < len(list.Exprs); i++ {
 		if template, isText := list.Exprs[i-1].(*hclsyntax.TemplateExpr); isText && template.IsStringLiteral() {
-			if flag := config.ExprOf(template).Text(); flagHint(flag) != noHint {
+			if flag := config.ExprOf(template).Text(); isTellingFlag(flag) {
 				t.named(scope, config.ExprOf(list.Exprs[i]), flag, strongHint)
 			}
 		}

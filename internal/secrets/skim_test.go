@@ -66,6 +66,20 @@ func TestAnOverrideCanMakeAnUnparsedComparisonSecret(t *testing.T) {
 	assert.Equal(t, strings.Replace(source, "CANARY", "(sensitive value)", 1), text)
 }
 
+func TestSourceIsMaskedAlikeFromAnyStart(t *testing.T) {
+	const source = "\ufeff# CANARY\nlocals { a = sensitive(\"CANARY-1\") } /* CANARY\n*/\n" +
+		"b = \"CANARY-1\"\nlocals {\n c = <<D\nlocals {\nCANARY-1\nD\n}\nlocals {} # CANARY"
+	mask, cfg := scan(t, plantest.New(source))
+	from := func(start int) string {
+		place := hcl.Range{Filename: "main.tf", Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: len(source)}}
+		return strings.ReplaceAll(secrets.NewSource(mask, cfg).Text(place), "(sensitive value)", "#")
+	}
+	assert.Equal(t, "\ufeff\nlocals { a = sensitive(\"#\") } \n\nb = \"#\"\nlocals {\n c = <<D\n#\n#\nD\n}\nlocals {} ", from(0))
+	for start := range source {
+		assert.NotContains(t, from(start), "RY", start)
+	}
+}
+
 func FuzzSkimmedMasking(f *testing.F) {
 	for _, source := range buried {
 		f.Add(source)

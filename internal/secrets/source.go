@@ -65,7 +65,36 @@ const (
 // Pieces returns, in order, the comments of a file and the literals that hold a secret.
 // Comments count because nothing can tell whether they hold one. So does each string that alsoAt picks, if it is set.
 func (m *Mask) Pieces(file *config.File, alsoAt func(offset int) bool) []Piece {
-	fixed := fixedText(file)
+	return m.piecesOf(section{file: file, blocks: file.Blocks, end: len(file.Content)}, alsoAt)
+}
+
+// section is a part of a file that can be lexed alone: some top-level blocks, and what lies around them.
+type section struct {
+	file       *config.File
+	blocks     []*config.Block
+	start, end int
+}
+
+// sectionAt returns the smallest section that holds an offset. A JSON file is one section.
+func sectionAt(file *config.File, offset int) section {
+	found := section{file: file, blocks: file.Blocks, end: len(file.Content)}
+	if file.IsJSON || len(file.Blocks) == 0 {
+		return found
+	}
+	startOf := func(i int) int { return file.Blocks[i].Whole.Start.Byte }
+	i := sort.Search(len(file.Blocks)-1, func(i int) bool { return startOf(i+1) > offset })
+	found.blocks = file.Blocks[i : i+1]
+	if i > 0 {
+		found.start = startOf(i)
+	}
+	if i+1 < len(file.Blocks) {
+		found.end = startOf(i + 1)
+	}
+	return found
+}
+
+func (m *Mask) piecesOf(part section, alsoAt func(offset int) bool) []Piece {
+	file, fixed := part.file, fixedText(part.blocks)
 	isSecret := func(place hcl.Range, text string) bool {
 		isPicked := alsoAt != nil && alsoAt(place.Start.Byte)
 		return m.Overlaps(place) || isPicked || m.holdsSecret(text) && !overlaps(fixed, place)
@@ -74,8 +103,8 @@ func (m *Mask) Pieces(file *config.File, alsoAt func(offset int) bool) []Piece {
 		return m.piecesOfJSON(file, isSecret)
 	}
 	var pieces []Piece
-	copies := m.copiesIn(file)
-	tokens, _ := hclsyntax.LexConfig(file.Content, file.Path, hcl.InitialPos)
+	copies := m.copiesIn(part.blocks)
+	tokens, _ := hclsyntax.LexConfig(file.Content[part.start:part.end], file.Path, hcl.Pos{Byte: part.start})
 	for _, token := range tokens {
 		start := token.Range.Start.Byte
 		end := start + len(bytes.TrimRight(token.Bytes, "\r\n"))
@@ -111,8 +140,8 @@ func appendText(pieces []Piece, start, end int) []Piece {
 	return append(pieces, Piece{start, end, Text})
 }
 
-// fixedText returns the labels of a file's blocks and its required providers, which are names and never values.
-func fixedText(file *config.File) (fixed []literal) {
+// fixedText returns the labels of blocks and the required providers, which are names and never values.
+func fixedText(blocks []*config.Block) (fixed []literal) {
 	var add func(blocks []*config.Block)
 	add = func(blocks []*config.Block) {
 		for _, block := range blocks {
@@ -124,7 +153,7 @@ func fixedText(file *config.File) (fixed []literal) {
 			add(block.Blocks)
 		}
 	}
-	add(file.Blocks)
+	add(blocks)
 	return inOrder(fixed)
 }
 
@@ -160,8 +189,8 @@ func withoutOverlaps(pieces []Piece) []Piece {
 
 // copiesIn finds the bare keys that are secrets, and the literals that hold one once their escapes are read or their
 // lines are joined.
-func (m *Mask) copiesIn(file *config.File) (found []literal) {
-	(&config.Block{Blocks: file.Blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
+func (m *Mask) copiesIn(blocks []*config.Block) (found []literal) {
+	(&config.Block{Blocks: blocks}).EachExpr(func(_ *config.Block, _ string, expr *config.Expr) {
 		_ = hclsyntax.VisitAll(expr.Syntax(), func(node hclsyntax.Node) hcl.Diagnostics {
 			switch node := node.(type) {
 			case *hclsyntax.TemplateExpr:
@@ -197,12 +226,35 @@ func (m *Mask) copiesInTemplate(template *hclsyntax.TemplateExpr) (parts []liter
 type Source struct {
 	mask   *Mask
 	config *config.Config
-	pieces map[string][]Piece
+	pieces map[sectionKey][]Piece
+}
+
+type sectionKey struct {
+	path  string
+	start int
 }
 
 // NewSource shows cfg through a mask. The configuration may be nil.
 func NewSource(mask *Mask, cfg *config.Config) *Source {
-	return &Source{mask, cfg, map[string][]Piece{}}
+	return &Source{mask, cfg, map[sectionKey][]Piece{}}
+}
+
+// piecesBetween returns the pieces that touch a run of bytes. It reads only the sections that hold the run.
+func (s *Source) piecesBetween(file *config.File, start, end int) (pieces []Piece) {
+	for at := start; at < end && !s.mask.reveals; {
+		part := sectionAt(file, at)
+		key := sectionKey{file.Path, part.start}
+		found, known := s.pieces[key]
+		if !known {
+			found = s.mask.piecesOf(part, nil)
+			s.pieces[key] = found
+		}
+		first := sort.Search(len(found), func(i int) bool { return found[i].End > start })
+		last := sort.Search(len(found), func(i int) bool { return found[i].Start >= end })
+		pieces = append(pieces, found[first:last]...)
+		at = part.end
+	}
+	return pieces
 }
 
 // Text returns what is written in a range, or "" if there is no source.
@@ -211,22 +263,14 @@ func (s *Source) Text(place hcl.Range) string {
 		return ""
 	}
 	file := s.config.Files[place.Filename]
-	pieces, known := s.pieces[file.Path]
-	if !known && !s.mask.reveals {
-		pieces = s.mask.Pieces(file, nil)
-		s.pieces[file.Path] = pieces
-	}
 	end := min(place.End.Byte, len(file.Content))
 	at := min(place.Start.Byte, end)
-	pieces = pieces[sort.Search(len(pieces), func(i int) bool { return pieces[i].End > at }):]
-	if code, found := file.InString(place); found && (len(pieces) == 0 || pieces[0].Start >= end) {
+	pieces := s.piecesBetween(file, at, end)
+	if code, found := file.InString(place); found && len(pieces) == 0 {
 		return s.mask.Text(code)
 	}
 	var text strings.Builder
 	for _, piece := range pieces {
-		if piece.Start >= end {
-			break
-		}
 		start, stop := max(piece.Start, at), min(piece.End, end)
 		text.Write(file.Content[at:start])
 		if piece.Kind != Comment {
