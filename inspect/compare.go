@@ -1,8 +1,6 @@
 package inspect
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 
 	"github.com/planinspect/planinspect/diag"
@@ -43,23 +41,22 @@ func Compare(a, b *Plans) (*Comparison, error) {
 	if err := errors.Join(errA, errB); err != nil {
 		return nil, err
 	}
-	// Only a writer can draw the detail, so the result is the command's own document.
-	var document bytes.Buffer
+	var comparison *Comparison
 	err := diag.Catch(func() error {
 		result, err := planset.Compare(sideA, sideB, false)
 		if err != nil {
 			return err
 		}
-		return report.Named(string(JSON)).Diff(&document, result, report.Options{})
+		comparison = &Comparison{
+			each(result.Differences, differenceOf), each(result.Context, differenceOf), result.NotCompared,
+		}
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	comparison := &Comparison{}
-	if err := json.Unmarshal(document.Bytes(), comparison); err != nil {
-		return nil, err
-	}
-	return comparison, nil
+	return comparison, err
+}
+
+func differenceOf(d compare.Difference) Difference {
+	return Difference{d.Plan, d.Kind, d.Address, d.Message, report.DetailLines(d)}
 }
 
 func (p *Plans) side(reveals bool) (compare.Side, error) {

@@ -26,7 +26,7 @@ type Copy struct {
 }
 
 // Redact returns a copy of each plan, as `planinspect redact` writes it. What is secret in another of the plans is
-// replaced too, except in a plan whose masking is a guess, as [Plans.Diagnostics] tells.
+// replaced too.
 func (p *Plans) Redact(options RedactOptions) (copies []Copy, err error) {
 	plans, err := p.reopened(false)
 	if err != nil {

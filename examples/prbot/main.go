@@ -102,6 +102,7 @@ func (r *Review) compare(approvedPath string, plans *inspect.Plans) error {
 		return err
 	}
 	r.label(len(comparison.Differences) > 0, "changed-since-approval")
+	r.label(len(comparison.NotCompared) > 0, "not-compared")
 	return nil
 }
 

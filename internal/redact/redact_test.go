@@ -169,3 +169,39 @@ func TestJSONInputStaysJSON(t *testing.T) {
 	assert.True(t, copied.Redacted)
 	assert.Equal(t, `{input = "is redacted-1"}`, newSide(copied))
 }
+
+func TestASecretOfAnotherPlanIsReplacedWhereMaskingIsAGuess(t *testing.T) {
+	guessed := open(t, plantest.New("",
+		plantest.Change(t, "terraform_data.a", "null", `{"input":"is `+secret+`"}`),
+		plantest.Change(t, "zeta_file.a", "null", `{"body":"words"}`)))
+	loaded.ShareSecrets([]*loaded.Plan{open(t, withSecret("")), guessed})
+	require.NotEmpty(t, guessed.Mask.Warnings())
+	data, _, err := redact.Plan(guessed, false)
+	require.NoError(t, err)
+	copied, err := planfile.Parse(data, planfile.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, `{input = "is redacted-1"}`, newSide(copied))
+}
+
+// The secret is spelled like the marker that a redacted document gains.
+func TestASecretThatIsLeftInJSONIsAnError(t *testing.T) {
+	const document = `{"format_version":"1.2","resource_changes":[],
+		"variables":{"pin":{"value":"planinspect_redacted"}},
+		"configuration":{"root_module":{"variables":{"pin":{"sensitive":true}}}}}`
+	plan, err := loaded.Open(loaded.Input{IsJSON: true}, []byte(document), loaded.Options{})
+	require.NoError(t, err)
+	data, _, err := redact.Plan(plan, false)
+	assert.Equal(t, &redact.SecretLeftError{Member: "the document"}, err, string(data))
+}
+
+func TestASecretInTheNameOfAMemberIsNeitherKeptNorTold(t *testing.T) {
+	plan := withSecret("")
+	plan.Archive.Set(secret+".txt", []byte("a"))
+	_, report, err := redact.Plan(open(t, plan), false)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"the member (sensitive value).txt (1 place)"}, report.Dropped)
+
+	plan.Archive.Set(planfile.SourceModule{}.Member(secret+".tf"), []byte("locals {}"))
+	_, _, err = redact.Plan(open(t, plan), false)
+	assert.Equal(t, &redact.SecretLeftError{Member: "tfconfig/m-/(sensitive value).tf"}, err)
+}

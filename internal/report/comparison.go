@@ -58,6 +58,12 @@ func detailParts(details []compare.Detail) (parts []part) {
 	return parts
 }
 
+// DetailLines draws what a difference has below its message.
+func DetailLines(d compare.Difference) (lines []string) {
+	eachLine(detailParts(d.Detail), 0, false, func(l line) { lines = append(lines, string(l.appendTo(nil, false))) })
+	return lines
+}
+
 func writeComparisonJSON(w io.Writer, result Comparison, _ Options) error {
 	type difference struct {
 		compare.Difference
@@ -66,10 +72,7 @@ func writeComparisonJSON(w io.Writer, result Comparison, _ Options) error {
 	withLines := func(differences []compare.Difference) []difference {
 		drawn := make([]difference, len(differences))
 		for i, d := range differences {
-			drawn[i].Difference = d
-			eachLine(detailParts(d.Detail), 0, false, func(l line) {
-				drawn[i].Lines = append(drawn[i].Lines, string(l.appendTo(nil, false)))
-			})
+			drawn[i] = difference{d, DetailLines(d)}
 		}
 		return drawn
 	}

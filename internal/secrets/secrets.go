@@ -99,13 +99,19 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 }
 
 // ForRedaction scans the plan again, with Options.ForRedaction, if that can hide more.
+// The new mask also looks for what other plans have shared with this one.
 func (m *Mask) ForRedaction() (*Mask, error) {
 	if len(m.Warnings()) == 0 {
 		return m, nil
 	}
 	options := m.options
 	options.ForRedaction = true
-	return Scan(m.plan, m.config, options)
+	wider, err := Scan(m.plan, m.config, options)
+	if err != nil {
+		return nil, err
+	}
+	wider.known.addAll(m.known)
+	return wider, nil
 }
 
 // Share makes each of the masks look for the secrets of all. Call it before any is used.

@@ -2,9 +2,11 @@ package secrets_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/planinspect/planinspect/internal/plantest"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/planfile"
+	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -253,4 +256,54 @@ func TestASecretSpreadsByAnyOfItsNames(t *testing.T) {
 		plantest.Change(t, "null_resource.copy", "null", `{"id":"is swordfish"}`),
 		plantest.Change(t, "terraform_data.a", "null", `{"input":{"a":"swordfish","password":"swordfish"}}`, "input"))
 	assert.Equal(t, `{id = "is #"}`, shown(t, plan))
+}
+
+func TestTextsAreCutAlikeOnlyIfTheirSecretsAreEqual(t *testing.T) {
+	const first, second = "x9Kq2mVb7Lp", "p3Zr8nWc4Qs"
+	mask, _ := scan(t, withSensitive(first+"\n"+second))
+	cut := func(text string) string { return mask.Value(value.NewString(text)).Reveal() }
+	assert.True(t, secrets.CutAlike(cut("a "+first), cut("b "+first)))
+	assert.False(t, secrets.CutAlike(cut("a "+first), cut("a "+second)))
+}
+
+func TestPlacesNameNoSecret(t *testing.T) {
+	const secret = "x9Kq2mVb7Lp"
+	plan := withSensitive(secret)
+	plan.Changes = []*planfile.ResourceChange{
+		plantest.Change(t, `terraform_data.a["`+secret+`"]`, "null", `{"input":"`+secret+`"}`),
+	}
+	plan.Outputs = []*planfile.OutputChange{{Name: "o", Change: planfile.Change{
+		Action: planfile.Create, After: value.Ready(plantest.Value(t, `{"`+secret+`":"`+secret+`"}`)),
+	}}}
+	mask, _ := scan(t, plan)
+	places := fmt.Sprint(mask.Places())
+	assert.Contains(t, places, "terraform_data.a[")
+	assert.NotContains(t, places, secret)
+}
+
+func TestAnActionsSchemaMarksItsSettings(t *testing.T) {
+	const schemas = `{"provider_schemas":{"registry.terraform.io/acme/acme":{"action_schemas":{"acme_call":{"block":
+		{"attributes":{"body":{"type":"string","sensitive":true},"to":{"type":"string"}}}}}}}}`
+	catalog, err := schema.Parse([]byte(schemas))
+	require.NoError(t, err)
+	plan := plantest.New("")
+	plan.Schemas = &schema.Resolver{Catalogs: []schema.Catalog{catalog}}
+	plan.Invocations = []planfile.Invocation{{
+		Address: "action.acme_call.a", Provider: planfile.Provider{Source: "registry.terraform.io/acme/acme"},
+		Config: value.Ready(plantest.Value(t, `{"body":"1","to":"b"}`)),
+	}}
+	mask, _ := scan(t, plan)
+	assert.Equal(t, `{body = #, to = "b"}`, printed(mask.Invocation(plan.Invocations[0])))
+}
+
+func TestSourceLosesShortNumbersThatAreDeclaredAndCopiesInNames(t *testing.T) {
+	const secret = "x9Kq2mVb7Lp"
+	source := "variable \"v\" { sensitive = true }\n" +
+		"locals { pin = sensitive(42) }\n" +
+		`resource "terraform_data" "` + secret + `" {}`
+	mask, cfg := scan(t, withVariable(plantest.New(source), "v", value.NewString(secret)))
+	whole := hcl.Range{Filename: "main.tf", End: hcl.Pos{Byte: len(source)}}
+	text := secrets.NewSource(mask, cfg).Text(whole)
+	assert.Contains(t, text, "pin = sensitive((sensitive value))")
+	assert.NotContains(t, text, secret)
 }
