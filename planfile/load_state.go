@@ -94,7 +94,7 @@ func (e *entry) readBefore(tail []byte) (head []byte, endsSo bool) {
 	if err != nil {
 		return nil, false
 	}
-	buffer := make([]byte, chunkSize)
+	buffer := make([]byte, min(len(tail)+1, chunkSize))
 	head = make([]byte, e.Size-int64(len(tail)))
 	if _, err := io.ReadFull(unpacked, head); err != nil {
 		return nil, false

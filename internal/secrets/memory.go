@@ -19,7 +19,11 @@ type memory struct {
 
 type sidesFunc = func(*planfile.ResourceChange) [2]value.Value
 
-func newMemory() *memory { return &memory{clean: memo.NewHashes(8000)} }
+// newMemory is small for a small plan, since one run may hold thousands of those.
+func newMemory(changes int) *memory {
+	const textsPerChange, mostTexts = 16, 8000
+	return &memory{clean: memo.NewHashes(min(textsPerChange*changes, mostTexts))}
+}
 
 var valueSeed, messageSeed = maphash.MakeSeed(), maphash.MakeSeed()
 

@@ -13,7 +13,7 @@ func TestATextThatIsCleanAtOneSiteIsSearchedAtAnother(t *testing.T) {
 	shared, own := &known{}, &known{}
 	shared.add("swordfish", looseWord)
 	own.add("marlin", ownWord)
-	m := &Mask{known: shared, memory: newMemory()}
+	m := &Mask{known: shared, memory: newMemory(100)}
 	for _, c := range []struct {
 		text         string
 		clean, other site
@@ -27,6 +27,12 @@ func TestATextThatIsCleanAtOneSiteIsSearchedAtAnother(t *testing.T) {
 		assert.Equal(t, c.text, m.cut(c.text, c.clean))
 		assert.Equal(t, c.want, Plain(m.cut(c.text, c.other)))
 	}
+}
+
+func TestTheMemoryOfASmallPlanIsSmall(t *testing.T) {
+	assert.Len(t, newMemory(0).clean, 1)
+	assert.Len(t, newMemory(3).clean, 64)
+	assert.Len(t, newMemory(10_000).clean, 8192)
 }
 
 func TestEveryHintingWordPassesTheQuickTest(t *testing.T) {

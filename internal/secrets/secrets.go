@@ -94,7 +94,7 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	maps.DeleteFunc(others.reaches, func(text string, _ reach) bool { return m.published[text] })
 	m.known = &inputs.known
 	m.known.addAll(&others.known)
-	m.memory = newMemory()
+	m.memory = newMemory(len(plan.Changes))
 	return m, nil
 }
 
@@ -123,7 +123,7 @@ func Share(masks []*Mask) {
 	for _, m := range masks {
 		if !m.reveals {
 			all.addAll(m.known)
-			m.known, m.memory = all, newMemory()
+			m.known, m.memory = all, newMemory(len(m.plan.Changes))
 		}
 	}
 }
