@@ -183,11 +183,11 @@ func TestASecretOfAnotherPlanIsReplacedWhereMaskingIsAGuess(t *testing.T) {
 	assert.Equal(t, `{input = "is redacted-1"}`, newSide(copied))
 }
 
-// The secret is spelled like the marker that a redacted document gains.
+// The secret is in no one string, but in the text of two.
 func TestASecretThatIsLeftInJSONIsAnError(t *testing.T) {
 	const document = `{"format_version":"1.2","resource_changes":[],
-		"variables":{"pin":{"value":"planinspect_redacted"}},
-		"configuration":{"root_module":{"variables":{"pin":{"sensitive":true}}}}}`
+		"variables":{"pin":{"value":"Xk9v2\",\"Qz71Rp"},"halves":{"value":["Xk9v2","Qz71Rp"]}},
+		"configuration":{"root_module":{"variables":{"pin":{"sensitive":true},"halves":{}}}}}`
 	plan, err := loaded.Open(loaded.Input{IsJSON: true}, []byte(document), loaded.Options{})
 	require.NoError(t, err)
 	data, _, err := redact.Plan(plan, false)
