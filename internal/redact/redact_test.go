@@ -186,7 +186,7 @@ func TestASecretOfAnotherPlanIsReplacedWhereMaskingIsAGuess(t *testing.T) {
 // The secret is in no one string, but in the text of two.
 func TestASecretThatIsLeftInJSONIsAnError(t *testing.T) {
 	const document = `{"format_version":"1.2","resource_changes":[],
-		"variables":{"pin":{"value":"Xk9v2\",\"Qz71Rp"},"halves":{"value":["Xk9v2","Qz71Rp"]}},
+		"variables":{"pin":{"value":"Left-half-1\",\"Right-half-2"},"halves":{"value":["Left-half-1","Right-half-2"]}},
 		"configuration":{"root_module":{"variables":{"pin":{"sensitive":true},"halves":{}}}}}`
 	plan, err := loaded.Open(loaded.Input{IsJSON: true}, []byte(document), loaded.Options{})
 	require.NoError(t, err)
