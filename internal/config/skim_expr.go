@@ -122,7 +122,7 @@ func (s *skimmer) digits() {
 // endNumber gives up where the lexer may read on, as in 1.2.3 and 1.e5.
 func (s *skimmer) endNumber() {
 	rest := s.rest()
-	s.require(len(rest) < 2 || rest[0] != '.' || !strings.Contains("0123456789.eE", rest[1:2]))
+	s.require(len(rest) < 2 || rest[0] != '.' || !strings.ContainsAny(rest[1:2], "0123456789.eE"))
 	s.advance(0)
 }
 

@@ -169,9 +169,9 @@ func (t *tracer) body(scope config.Scope, body *config.Block, s sink) {
 		t.named(scope, value, cmp.Or(body.Attr("name"), body.Attr("key")).Text(), strongHint)
 	}
 	for _, inner := range body.Blocks {
-		switch {
-		case inner.Type == "lifecycle":
-		case inner.Type == "dynamic":
+		switch inner.Type {
+		case "lifecycle":
+		case "dynamic":
 			for _, content := range inner.Nested("content") {
 				t.nested(scope.InDynamic(inner), inner.Name(), content, s)
 			}
