@@ -9,17 +9,21 @@ import (
 const (
 	// firstCollection is the heap size at which garbage is first collected. Most runs end before they reach it.
 	firstCollection = 128 << 20
+	// largeInput is the size from which a plan fills so much of that heap that huge pages pay.
+	largeInput = 32 << 10
 	// laterPercent is how far the heap grows between collections after that.
 	laterPercent = 50
 )
 
-// prepareHeap suits the runtime to a short run over a large input. It gives way to a user's own settings.
-func prepareHeap() {
+// prepareHeap suits the runtime to a short run. It gives way to a user's own settings.
+func prepareHeap(inputSize int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
-	useHugePages(firstCollection - min(heapInUse(), firstCollection))
+	if inputSize >= largeInput {
+		debug.SetGCPercent(-1)
+		useHugePages(firstCollection - min(heapInUse(), firstCollection))
+	}
 	debug.SetGCPercent(percentToReach(firstCollection, heapInUse()))
 	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent) // runs after it
 }

@@ -15,7 +15,7 @@ func TestTheFirstCollectionDoesNotGrowWithTheInput(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	input := make([]byte, 40<<20)
 	runtime.GC()
-	prepareHeap()
+	prepareHeap(len(input))
 	goal := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}}
 	metrics.Read(goal)
 	assert.InEpsilon(t, firstCollection, goal[0].Value.Uint64(), 0.1)

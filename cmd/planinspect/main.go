@@ -17,10 +17,11 @@ import (
 var version string
 
 func main() {
+	var once sync.Once
 	os.Exit(cli.Run(cli.Env{
 		Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Fs: afero.NewOsFs(), Getenv: os.Getenv, Now: time.Now, Signals: diag.Signals(), Version: ownVersion(),
-		BeforeLargeInput: sync.OnceFunc(prepareHeap),
+		BeforeDecoding: func(bytes int) { once.Do(func() { prepareHeap(bytes) }) },
 	}))
 }
 

@@ -29,8 +29,8 @@ type Env struct {
 	// Signals may be nil.
 	Signals <-chan os.Signal
 	Version string
-	// BeforeLargeInput, if set, is called before plans are decoded that will need much memory.
-	BeforeLargeInput func()
+	// BeforeDecoding, if set, is told the size of the plans that are about to be decoded.
+	BeforeDecoding func(bytes int)
 }
 
 // app is one run of the program.

@@ -27,13 +27,12 @@ func (a *app) loadSet(args []string, gates *planset.Gates) *planset.Set {
 
 // watch prepares for the decoding of plans, and shows how far it is.
 func (a *app) watch(sources []input.Source) (step, stop func()) {
-	const large = 32 << 10 // unpacked and decoded, such a plan outgrows the heap that the runtime starts with
 	size := 0
 	for _, source := range sources {
 		size += len(source.Data)
 	}
-	if size >= large && a.BeforeLargeInput != nil {
-		a.BeforeLargeInput()
+	if a.BeforeDecoding != nil {
+		a.BeforeDecoding(size)
 	}
 	return a.progress.expect(len(sources)), a.progress.stop
 }

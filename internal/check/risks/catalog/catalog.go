@@ -97,7 +97,8 @@ type provider struct {
 }
 
 var types = sync.OnceValue(func() map[string]Type {
-	all := map[string]Type{}
+	const room = 512 // growing the map would take longer than filling it
+	all := make(map[string]Type, room)
 	for _, p := range []provider{aws, google, azure, kubernetes, others} {
 		for _, name := range slices.Concat(keys(p.objects), keys(p.settings), keys(p.expiries), p.passive) {
 			all[name] = Type{p.objects[name], p.settings[name], p.expiries[name]}
