@@ -124,8 +124,9 @@ func resourceChange(plan *loaded.Plan, r *diff.Resource) Change {
 	change := Change{
 		Plan: plan.Title(), Address: r.Address, Block: Block(r.Keyword), Module: r.Module, Type: r.Type, Name: r.Name,
 		DeposedKey: r.DeposedKey, Action: Action(r.Verb.String()), Destroys: verbs.MayDestroy(r.Action),
-		Reason: string(r.Reason), MovedFrom: r.MovedFrom, Imported: r.ImportFrom != "", Deferred: r.DeferredReason != "",
-		Edits: appendEdits(nil, root, "", false),
+		Reason: string(r.Reason), MovedFrom: r.MovedFrom, Imported: r.ImportFrom != "",
+		Deferred: r.DeferredReason != "",
+		Edits:    appendEdits(nil, root, "", false),
 	}
 	if r.Verb != verbs.Invoke {
 		change.Before = side(root.Old())

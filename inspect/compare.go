@@ -61,7 +61,8 @@ func differenceOf(d compare.Difference) Difference {
 
 func (p *Plans) side(reveals bool) (compare.Side, error) {
 	if len(p.set.Args) > 1 {
-		return compare.Side{}, mistake(errors.New("plans are paired by their place below one path, and there are several"))
+		return compare.Side{}, mistake(
+			errors.New("plans are paired by their place below one path, and there are several"))
 	}
 	if len(p.set.Problems) > 0 {
 		return compare.Side{}, errors.Join(each(p.set.Problems, func(d *diag.Diagnostic) error { return d })...)

@@ -62,7 +62,9 @@ func (p *Plans) Write(w io.Writer, format Format, options ReportOptions) error {
 	if err != nil {
 		return err
 	}
-	view := planset.View{Format: writers, Options: options.forWriter(), ShowKeys: options.ShowKeys, HasGates: p.hasGates}
+	view := planset.View{
+		Format: writers, Options: options.forWriter(), ShowKeys: options.ShowKeys, HasGates: p.hasGates,
+	}
 	assembled, err := p.set.Assemble(view)
 	if err != nil {
 		return err

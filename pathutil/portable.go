@@ -70,7 +70,8 @@ func nameProblems(name string) []Problem {
 	if device, ok := reserved(name); ok {
 		add("reserved-name", "is the device "+strings.ToUpper(device)+" on Windows")
 	}
-	if i := strings.IndexFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"/\|?*`, r) }); i >= 0 {
+	i := strings.IndexFunc(name, func(r rune) bool { return r < ' ' || strings.ContainsRune(`<>:"/\|?*`, r) })
+	if i >= 0 {
 		character := fmt.Sprintf("'%c'", name[i])
 		if name[i] < ' ' {
 			character = "a control character"

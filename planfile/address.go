@@ -154,7 +154,8 @@ func ParseAddress(text string) (Address, error) {
 	}
 	rest, dotted := strings.CutPrefix(rest, ".")
 	address.Name, rest = cutName(rest)
-	if address.Key, rest, err = cutKey(rest); err != nil || !dotted || rest != "" || address.Type == "" || address.Name == "" {
+	if address.Key, rest, err = cutKey(rest); err != nil || !dotted || rest != "" ||
+		address.Type == "" || address.Name == "" {
 		return Address{}, errAddress
 	}
 	return address, nil
@@ -167,7 +168,8 @@ func parseModule(text string) (steps []ModuleStep, rest string, err error) {
 	for rest = text; strings.HasPrefix(rest, "module."); rest = strings.TrimPrefix(rest, ".") {
 		var step ModuleStep
 		step.Name, rest = cutName(rest[len("module."):])
-		if step.Key, rest, err = cutKey(rest); err != nil || step.Name == "" || len(steps) == maxModuleDepth || rest != "" && rest[0] != '.' {
+		if step.Key, rest, err = cutKey(rest); err != nil || step.Name == "" || len(steps) == maxModuleDepth ||
+			rest != "" && rest[0] != '.' {
 			return nil, "", errAddress
 		}
 		steps = append(steps, step)

@@ -68,12 +68,17 @@ func ParseArchive(data []byte, limits Limits) (*Archive, error) {
 		case strings.HasSuffix(file.Name, "/"):
 			continue
 		case archive.Has(file.Name):
-			return nil, &FormatError{Member: file.Name, Err: errors.New("the archive holds it twice, and programs differ on which one counts")}
+			return nil, &FormatError{
+				Member: file.Name,
+				Err:    errors.New("the archive holds it twice, and programs differ on which one counts"),
+			}
 		case file.UncompressedSize64 > room:
 			return nil, &LimitError{Limit: "size", Max: limits.Size}
 		}
 		room -= file.UncompressedSize64
-		archive.put(&entry{Member: Member{file.Name, int64(file.UncompressedSize64), file.Modified}, packed: file, source: data})
+		archive.put(&entry{
+			Member: Member{file.Name, int64(file.UncompressedSize64), file.Modified}, packed: file, source: data,
+		})
 	}
 	return archive, nil
 }
@@ -150,7 +155,8 @@ func (e *entry) read() ([]byte, error) {
 		return nil, err
 	}
 	content := make([]byte, e.Size+1)
-	if n, err := io.ReadFull(unpacked, content); int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
+	n, err := io.ReadFull(unpacked, content)
+	if int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
 		return nil, errCorrupt
 	}
 	return content[:e.Size], nil
@@ -163,7 +169,8 @@ func (e *entry) open() (io.Reader, error) {
 		return nil, err
 	}
 	size := e.packed.CompressedSize64
-	if start > int64(len(e.source)) || size > uint64(len(e.source[start:])) || e.packed.UncompressedSize64 > size*maxDeflateRatio {
+	if start > int64(len(e.source)) || size > uint64(len(e.source[start:])) ||
+		e.packed.UncompressedSize64 > size*maxDeflateRatio {
 		return nil, errCorrupt
 	}
 	// Going around zip's own reader lets flate use its fast path for bytes in memory.
@@ -181,7 +188,9 @@ func (e *entry) open() (io.Reader, error) {
 func (a *Archive) Bytes() ([]byte, error) {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	w.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.DefaultCompression) })
+	w.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.DefaultCompression)
+	})
 	for _, member := range a.Members() {
 		content, err := a.Read(member.Name)
 		if err != nil {

@@ -129,7 +129,8 @@ func sortByAddress[T any](items []T, identify func(T) (address *Address, deposed
 	}
 	items = items[:0]
 	for _, r := range slices.SortedFunc(maps.Values(byAddress), func(a, b *resource) int {
-		return cmp.Or(compareModules(a.steps, b.steps), cmp.Compare(a.Mode, b.Mode), strings.Compare(a.Type, b.Type), strings.Compare(a.Name, b.Name))
+		return cmp.Or(compareModules(a.steps, b.steps), cmp.Compare(a.Mode, b.Mode), strings.Compare(a.Type, b.Type),
+			strings.Compare(a.Name, b.Name))
 	}) {
 		slices.SortFunc(r.items, func(first, second T) int {
 			a, deposedA := identify(first)

@@ -242,7 +242,9 @@ func (a Action) storedSides() (before, after bool, count int) {
 func (d *decoder) identity(message []byte, c *ResourceChange) value.Lazy {
 	p := d.plan
 	return value.Lazy{Decode: lazily(d.dynamicValue(message), func() *value.Type {
-		return p.Schemas.Lookup(schema.Ref{Provider: c.Provider.Source, Category: schema.Identity, Name: c.Address.Type}).Block.Type()
+		return p.Schemas.Lookup(schema.Ref{
+			Provider: c.Provider.Source, Category: schema.Identity, Name: c.Address.Type,
+		}).Block.Type()
 	})}
 }
 

@@ -263,7 +263,9 @@ func (d *decoder) invocation(deferredReason string, message []byte) Invocation {
 			call.Provider = d.provider(d.text(f))
 		case 4:
 			decode, p := d.dynamicValue(d.bytes(f)), d.plan
-			call.Config.Decode = lazily(decode, func() *value.Type { return p.Schemas.Lookup(call.SchemaRef()).Block.Type() })
+			call.Config.Decode = lazily(decode, func() *value.Type {
+				return p.Schemas.Lookup(call.SchemaRef()).Block.Type()
+			})
 		case 5:
 			call.Config.Sensitive = append(call.Config.Sensitive, d.path(d.bytes(f)))
 		case 6:

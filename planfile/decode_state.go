@@ -15,7 +15,8 @@ import (
 // stateDepth is how deep a state's own structure is above its values.
 const stateDepth = 8
 
-// bytesPerStateElement spares ordinary states a count of their elements. The densest JSON has twice as many, which memory bears.
+// bytesPerStateElement spares ordinary states a count of their elements.
+// The densest JSON has twice as many, which memory bears.
 const bytesPerStateElement = 4
 
 // stateDecoder checks all of a state, but leaves attributes as text until they are asked for.
@@ -23,18 +24,18 @@ type stateDecoder struct {
 	*fastjson.Scanner
 	plan  *Plan
 	state *State
-	// twin holds the objects of the other state, which most of these repeat.
-	twin []storedInstance
+	// other holds the objects of the other state, which most of these repeat.
+	other []storedInstance
 }
 
-func (p *Plan) decodeState(member string, data []byte, twin []storedInstance) (*State, error) {
+func (p *Plan) decodeState(member string, data []byte, other []storedInstance) (*State, error) {
 	if int64(len(data))/bytesPerStateElement > p.Limits.Size/bytesPerElement {
 		if err := p.Limits.checkElements(bytes.Count(data, []byte(","))); err != nil {
 			return nil, &FormatError{Member: member, Err: err}
 		}
 	}
 	state, format := &State{}, ""
-	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p, state, twin}
+	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p, state, other}
 	var lists []textRange
 	for key := range d.Object() {
 		switch key {
@@ -168,10 +169,11 @@ func (d stateDecoder) resource(instances []*Instance) []*Instance {
 // sharedOrNew reads an object of a resource, unless the other state has the very same one in the same place.
 func (d stateDecoder) sharedOrNew(resource Address, provider Provider) *Instance {
 	var next storedInstance
-	if i := len(d.state.stored); i < len(d.twin) {
-		next, resource.Key = d.twin[i], d.twin[i].Address.Key
+	if i := len(d.state.stored); i < len(d.other) {
+		next, resource.Key = d.other[i], d.other[i].Address.Key
 	}
-	if next.Instance == nil || resource.Type == "" || next.Address != resource || next.Provider != provider || !d.SkipIf(next.text) {
+	if next.Instance == nil || resource.Type == "" || next.Address != resource ||
+		next.Provider != provider || !d.SkipIf(next.text) {
 		var fresh *Instance
 		text := d.Record(func() { fresh = d.instance() })
 		next = storedInstance{fresh, text}
@@ -201,7 +203,9 @@ func (d stateDecoder) instance() *Instance {
 		case "attributes", "attributes_flat":
 			text := d.Skip()
 			instance.Flat = key == "attributes_flat"
-			instance.Attributes.Decode = func() value.Value { return checked(text, p.Schema(instance.Provider, instance.Address).Block.Type()) }
+			instance.Attributes.Decode = func() value.Value {
+				return checked(text, p.Schema(instance.Provider, instance.Address).Block.Type())
+			}
 		case "sensitive_attributes":
 			for range d.Array() {
 				instance.Attributes.Sensitive = append(instance.Attributes.Sensitive, d.path())
@@ -209,7 +213,9 @@ func (d stateDecoder) instance() *Instance {
 		case "identity":
 			text := d.Skip()
 			instance.Identity.Decode = func() value.Value {
-				ref := schema.Ref{Provider: instance.Provider.Source, Category: schema.Identity, Name: instance.Address.Type}
+				ref := schema.Ref{
+					Provider: instance.Provider.Source, Category: schema.Identity, Name: instance.Address.Type,
+				}
 				return checked(text, p.Schemas.Lookup(ref).Block.Type())
 			}
 		case "identity_schema_version":
@@ -255,12 +261,15 @@ func (d stateDecoder) path() value.Path {
 
 func (d stateDecoder) check() (check Check) {
 	stored := checked(d.Skip(), nil)
-	check = Check{Kind: stored.Get("object_kind").Reveal(), Address: stored.Get("config_addr").Reveal(), Status: stored.Get("status").Reveal()}
+	check = Check{Kind: stored.Get("object_kind").Reveal(), Address: stored.Get("config_addr").
+		Reveal(), Status: stored.Get("status").Reveal()}
 	if check.Kind == "output" {
 		check.Kind = "output_value"
 	}
 	for _, object := range stored.Get("objects").Members() {
-		instance := CheckInstance{Address: object.Value.Get("object_addr").Reveal(), Status: object.Value.Get("status").Reveal()}
+		instance := CheckInstance{
+			Address: object.Value.Get("object_addr").Reveal(), Status: object.Value.Get("status").Reveal(),
+		}
 		for _, message := range object.Value.Get("failure_messages").Members() {
 			instance.Messages = append(instance.Messages, message.Value.Reveal())
 		}

@@ -34,7 +34,8 @@ func (p *Plan) encode() ([]byte, error) {
 		m = m.child(3, e.resourceChange(change))
 	}
 	for _, output := range p.Outputs {
-		m = m.child(4, message{}.text(1, output.Name).child(2, e.change(output.Change, dynamicType)).bool(3, output.Sensitive))
+		m = m.child(4, message{}.text(1, output.Name).child(2, e.change(output.Change, dynamicType)).
+			bool(3, output.Sensitive))
 	}
 	for _, target := range p.Targets {
 		if _, rest, _ := parseModule(target); strings.HasPrefix(rest, "action.") {
@@ -113,7 +114,8 @@ func (m message) paths(number protowire.Number, paths ...value.Path) message {
 func (e *encoder) backend(m message) message {
 	backend := message{}.text(1, e.Backend.Type).value(2, e.Backend.Config, nil).text(3, e.Backend.Workspace)
 	if store := e.Backend.Store; store != nil {
-		return m.child(29, backend.child(4, message{}.text(1, store.Source).text(2, store.Version).optionalValue(3, store.Config)))
+		return m.child(29, backend.child(4, message{}.text(1, store.Source).text(2, store.Version).
+			optionalValue(3, store.Config)))
 	}
 	return m.child(13, backend)
 }
@@ -133,8 +135,10 @@ func (e *encoder) resourceChange(c *ResourceChange) (m message) {
 	if c.Import != nil {
 		change = change.child(5, e.importing(c.Import))
 	}
-	change = change.text(6, c.GeneratedConfig).optionalValue(7, c.BeforeIdentity.Get()).optionalValue(8, c.AfterIdentity.Get())
-	m = m.text(7, c.DeposedKey).text(8, c.Provider.format(e.Since("0.13"))).child(9, change).text(10, string(c.Private)).paths(11, c.ReplacePaths...)
+	change = change.text(6, c.GeneratedConfig).optionalValue(7, c.BeforeIdentity.Get()).
+		optionalValue(8, c.AfterIdentity.Get())
+	m = m.text(7, c.DeposedKey).text(8, c.Provider.format(e.Since("0.13"))).
+		child(9, change).text(10, string(c.Private)).paths(11, c.ReplacePaths...)
 	if e.Since("0.15.2") {
 		m = m.uint(12, code(e, reasonCodes, c.Reason))
 	}
@@ -171,9 +175,11 @@ func (e *encoder) importing(source *Import) message {
 }
 
 func (e *encoder) check(check Check) message {
-	m := message{}.uint(1, code(e, checkKindCodes, check.Kind)).text(2, check.Address).uint(3, code(e, statusCodes, check.Status))
+	m := message{}.uint(1, code(e, checkKindCodes, check.Kind)).text(2, check.Address).
+		uint(3, code(e, statusCodes, check.Status))
 	for _, instance := range check.Instances {
-		m = m.child(4, message{}.text(1, instance.Address).uint(2, code(e, statusCodes, instance.Status)).text(3, instance.Messages...))
+		m = m.child(4, message{}.text(1, instance.Address).uint(2, code(e, statusCodes, instance.Status)).
+			text(3, instance.Messages...))
 	}
 	return m
 }
@@ -183,7 +189,8 @@ func (e *encoder) deferred(reason string, inner message) message {
 }
 
 func (e *encoder) invocation(call Invocation) message {
-	m := message{}.text(1, call.Address).text(2, call.Provider.String()).optionalValue(4, call.Config.Get()).paths(5, call.Config.Sensitive...)
+	m := message{}.text(1, call.Address).text(2, call.Provider.String()).optionalValue(4, call.Config.Get()).
+		paths(5, call.Config.Sensitive...)
 	if call.Trigger != nil {
 		return m.child(6, e.trigger(call.Trigger))
 	}

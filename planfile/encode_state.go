@@ -86,7 +86,8 @@ func (w stateEncoder) instance(instance *Instance) {
 	if attributes := instance.Attributes.Get(); instance.Flat {
 		w.Buf = attributes.AppendJSON(w.Key("attributes_flat").Buf)
 	} else {
-		w.Buf = attributes.AppendStateJSON(w.Key("attributes").Buf, w.plan.Schema(instance.Provider, instance.Address).Block.Type())
+		w.Buf = attributes.AppendStateJSON(w.Key("attributes").Buf, w.plan.Schema(instance.Provider, instance.Address).
+			Block.Type())
 	}
 	w.Key("sensitive_attributes").Array(func() {
 		for _, path := range instance.Attributes.Sensitive {

@@ -37,7 +37,8 @@ func (e *KeyProviderError) Error() string {
 	if len(e.Providers) == 0 {
 		return "the plan is encrypted with a key provider that it does not name"
 	}
-	return fmt.Sprintf("the plan is encrypted with a key from %.300s, not with a passphrase", strings.Join(e.Providers, ", "))
+	return fmt.Sprintf("the plan is encrypted with a key from %.300s, not with a passphrase",
+		strings.Join(e.Providers, ", "))
 }
 
 // Decrypt opens a plan that OpenTofu encrypted with the pbkdf2 key provider, and
@@ -54,7 +55,9 @@ func Decrypt(data []byte, passphrase string) ([]byte, error) {
 		return nil, &NotPlanError{ContentDamaged, "not a whole encrypted plan"}
 	}
 	if envelope.Version != "v0" {
-		return nil, &NotPlanError{ContentEncrypted, fmt.Sprintf("an encrypted plan in the unknown format %.20q", envelope.Version)}
+		return nil, &NotPlanError{
+			ContentEncrypted, fmt.Sprintf("an encrypted plan in the unknown format %.20q", envelope.Version),
+		}
 	}
 	recipes, err := keyRecipes(envelope.Meta)
 	if err != nil {
@@ -90,7 +93,8 @@ func keyRecipes(meta map[string][]byte) ([]keyRecipe, error) {
 	budget := maxKeyIterations
 	for _, name := range names {
 		var r keyRecipe
-		if json.Unmarshal(meta[name], &r) != nil || len(r.Salt) == 0 || r.Iterations < 1 || r.Hash != "sha256" && r.Hash != "sha512" {
+		if json.Unmarshal(meta[name], &r) != nil || len(r.Salt) == 0 ||
+			r.Iterations < 1 || r.Hash != "sha256" && r.Hash != "sha512" {
 			continue
 		}
 		if budget -= r.Iterations; budget < 0 {

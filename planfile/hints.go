@@ -27,7 +27,8 @@ func (p *Plan) resourceType(ref schema.Ref) *value.Type {
 		}
 		p.hints.types = map[schema.Ref]*value.Type{}
 		for _, instance := range state.Instances {
-			if ref := instance.Address.SchemaRef(instance.Provider); !instance.Flat && p.Schemas.Lookup(ref).Block == nil {
+			ref := instance.Address.SchemaRef(instance.Provider)
+			if !instance.Flat && p.Schemas.Lookup(ref).Block == nil {
 				p.hints.types[ref] = widen(p.hints.types[ref], instance.Attributes.Get())
 			}
 		}
@@ -56,7 +57,9 @@ func widen(t *value.Type, v value.Value) *value.Type {
 			t = &value.Type{Kind: value.Object}
 		}
 		for _, member := range v.Members() {
-			i, found := slices.BinarySearchFunc(t.Fields, member.Name, func(f value.Field, name string) int { return strings.Compare(f.Name, name) })
+			i, found := slices.BinarySearchFunc(t.Fields, member.Name, func(f value.Field, name string) int {
+				return strings.Compare(f.Name, name)
+			})
 			if !found && len(t.Fields) >= maxHintFields {
 				continue
 			}

@@ -29,12 +29,14 @@ func (l Limits) OrDefault() Limits {
 	}
 }
 
-// bytesPerElement is about what one element takes in memory once it is decoded and compared. Stored, it can take one byte.
+// bytesPerElement is about what one element takes in memory once it is decoded and compared.
+// Stored, it can take one byte.
 const bytesPerElement = 128
 
 func (l Limits) checkElements(count int) error {
 	if most := l.Size / bytesPerElement; int64(count) > most {
-		return fmt.Errorf("it has more than %d elements, which in memory would be %w", most, &LimitError{Limit: "size", Max: l.Size})
+		return fmt.Errorf("it has more than %d elements, which in memory would be %w", most,
+			&LimitError{Limit: "size", Max: l.Size})
 	}
 	return nil
 }

@@ -42,13 +42,13 @@ func (p *Plan) readPrevious(previous *entry) (*State, error) {
 	if err != nil {
 		return nil, &FormatError{Member: PreviousStateMember, Err: err}
 	}
-	var twin []storedInstance
+	var other []storedInstance
 	if p.state.load != nil {
 		if state, err := p.state.load(); err == nil {
-			twin = state.stored
+			other = state.stored
 		}
 	}
-	return p.decodeState(PreviousStateMember, data, twin)
+	return p.decodeState(PreviousStateMember, data, other)
 }
 
 // resourcesKey is how the producers start the long part of a state.

@@ -63,7 +63,9 @@ func Parse(data []byte, options Options) (plan *Plan, err error) {
 			return nil, err
 		}
 	}
-	p := &Plan{Limits: options.Limits.OrDefault(), Schemas: &schema.Resolver{Catalogs: []schema.Catalog{options.Schemas}}}
+	p := &Plan{
+		Limits: options.Limits.OrDefault(), Schemas: &schema.Resolver{Catalogs: []schema.Catalog{options.Schemas}},
+	}
 	if p.Archive, err = ParseArchive(data, p.Limits); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,8 @@ func planLayout() *layout {
 	resource := &layout{children: children{9: change}, identity: []protowire.Number{1, 2, 3, 4, 5, 6, 7, 13}}
 	byName := []protowire.Number{1}
 	return &layout{children: children{
-		2: {children: children{2: plain}, identity: byName}, 3: resource, 4: {children: children{2: change}, identity: byName},
+		2: {children: children{2: plain}, identity: byName}, 3: resource,
+		4:  {children: children{2: change}, identity: byName},
 		13: plain, 18: resource, 19: {identity: []protowire.Number{2}}, 27: {identity: []protowire.Number{2}},
 		29: {children: children{4: plain}}, 30: plain, 31: plain,
 	}}

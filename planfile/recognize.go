@@ -101,7 +101,8 @@ func holdsWholeFile(file *zip.File) bool {
 	defer content.Close()
 	head, _ := io.ReadAll(io.LimitReader(content, 64)) // the decoder reports a damaged member
 	const zipInBase64, gzipInBase64, jsonInBase64 = "UEsD", "H4sI", "eyJ"
-	return startsWithAny(head, zipMagic, "{", "\ufeff", zipInBase64, gzipInBase64, jsonInBase64) || recognizeSignature(head) != nil
+	return startsWithAny(head, zipMagic, "{", "\ufeff", zipInBase64, gzipInBase64, jsonInBase64) ||
+		recognizeSignature(head) != nil
 }
 
 func recognizeBrokenZip(data []byte) error {
@@ -120,7 +121,10 @@ func recognizeBrokenZip(data []byte) error {
 }
 
 func reencodedError() error {
-	return &NotPlanError{ContentReencoded, "a binary file that was destroyed by being re-encoded as text, as a PowerShell redirect or pipe does"}
+	return &NotPlanError{
+		ContentReencoded,
+		"a binary file that was destroyed by being re-encoded as text, as a PowerShell redirect or pipe does",
+	}
 }
 
 func recognizeSignature(data []byte) error {
@@ -146,7 +150,8 @@ func recognizeSignature(data []byte) error {
 		return &NotPlanError{ContentCiphertext, "a file encrypted with GnuPG"}
 	}
 	for _, format := range [...]struct{ magic, name string }{
-		{"\x1f\x8b", "gzip"}, {"\xfd7zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"BZh9", "bzip2"}, {"7z\xbc\xaf", "7-Zip"},
+		{"\x1f\x8b", "gzip"}, {"\xfd7zXZ", "xz"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"BZh9", "bzip2"},
+		{"7z\xbc\xaf", "7-Zip"},
 	} {
 		if is(format.magic) {
 			return &NotPlanError{ContentCompressed, "a file compressed with " + format.name}
@@ -173,7 +178,8 @@ func recognizeText(text []byte) error {
 		return &NotPlanError{ContentUnknown, "binary data of no known kind"}
 	case has(`"@level"`) && has(`"terraform.ui"`, `"tofu.ui"`, `"@message"`):
 		return &NotPlanError{ContentJSONStream, `the event stream of "plan -json", which lacks the attribute values`}
-	case has(" will perform the following actions", " used the selected providers", "Changes to Outputs:", "No changes.",
+	case has(" will perform the following actions", " used the selected providers",
+		"Changes to Outputs:", "No changes.",
 		" to add, ", ": Refreshing state...", "Planning failed.", "Objects have changed outside of",
 		"An execution plan has been generated"):
 		return &NotPlanError{ContentConsole, "the console output of a plan, not a saved plan"}
@@ -190,7 +196,8 @@ func recognizeObject(object fastjson.Outline, text []byte) error {
 	case object.Has("encryption_version"):
 		return &NotPlanError{ContentEncrypted, "a plan encrypted by OpenTofu"}
 	case object.Has("remote_plan_format"):
-		return &NotPlanError{ContentBookmark, fmt.Sprintf("a bookmark for the remote run %.80s on %.255s; the changes are not in the file",
+		return &NotPlanError{ContentBookmark, fmt.Sprintf(
+			"a bookmark for the remote run %.80s on %.255s; the changes are not in the file",
 			object.Text("run_id"), object.Text("hostname"))}
 	case object.Has("version") && object.Has("lineage", "serial"):
 		return &NotPlanError{ContentState, "a state file, not a plan"}

@@ -91,7 +91,8 @@ func (p *Plan) fillOldGaps() error {
 		}
 	}
 	for _, change := range p.Changes {
-		if instance := current[change.Address]; !p.Since("0.15.2") && instance != nil && instance.Tainted && change.Action.IsReplace() {
+		instance := current[change.Address]
+		if !p.Since("0.15.2") && instance != nil && instance.Tainted && change.Action.IsReplace() {
 			change.Reason = ReasonTainted
 		}
 	}
@@ -100,7 +101,9 @@ func (p *Plan) fillOldGaps() error {
 		return err
 	}
 	for _, old := range previous.Instances {
-		drift := &ResourceChange{Address: old.Address, Provider: old.Provider, Change: Change{Action: Delete, Before: old.Attributes}}
+		drift := &ResourceChange{
+			Address: old.Address, Provider: old.Provider, Change: Change{Action: Delete, Before: old.Attributes},
+		}
 		if now := current[old.Address]; now != nil {
 			drift.Action, drift.After = Update, now.Attributes
 		}

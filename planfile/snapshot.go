@@ -42,7 +42,9 @@ func (a *Archive) Snapshot() ([]SourceModule, error) {
 			continue
 		}
 		key, file, _ := strings.Cut(place, "/")
-		i, found := slices.BinarySearchFunc(modules, key, func(m SourceModule, key string) int { return strings.Compare(m.Key, key) })
+		i, found := slices.BinarySearchFunc(modules, key, func(m SourceModule, key string) int {
+			return strings.Compare(m.Key, key)
+		})
 		if !found {
 			return nil, &FormatError{Member: name, Err: errors.New("its module is not in " + ManifestMember)}
 		}

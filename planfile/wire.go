@@ -144,12 +144,15 @@ var (
 		ReasonDisabled, ReasonKeptByState, ReasonKeptByConfig,
 	}
 	deferredCodes = []string{
-		"unknown", "instance_count_unknown", "resource_config_unknown", "provider_config_unknown", "absent_prereq", "deferred_prereq",
+		"unknown", "instance_count_unknown", "resource_config_unknown", "provider_config_unknown",
+		"absent_prereq", "deferred_prereq",
 	}
 	checkKindCodes = []string{"", "resource", "output_value", "check", "var"}
 	statusCodes    = []string{"unknown", "pass", "fail", "error"}
-	eventCodes     = []string{"", "BeforeCreate", "AfterCreate", "BeforeUpdate", "AfterUpdate", "BeforeDestroy", "AfterDestroy", "Invoke"}
-	failureCodes   = []OnFailure{HaltOnFailure, TaintOnFailure, ContinueOnFailure}
+	eventCodes     = []string{
+		"", "BeforeCreate", "AfterCreate", "BeforeUpdate", "AfterUpdate", "BeforeDestroy", "AfterDestroy", "Invoke",
+	}
+	failureCodes = []OnFailure{HaltOnFailure, TaintOnFailure, ContinueOnFailure}
 )
 
 // unknownCode starts the name of a number that this release does not know, so that it can be written back.

@@ -19,7 +19,10 @@ func New(producer Producer, version string) *Plan {
 	p := &Plan{
 		Producer: producer, Version: version, Mode: NormalMode, Applyable: true, Complete: true,
 		Schemas: &schema.Resolver{}, Limits: Limits{}.OrDefault(), Archive: &Archive{},
-		Backend: Backend{Type: "local", Workspace: "default", Config: value.NewMapping(value.Object, value.Member{Name: "path"}, value.Member{Name: "workspace_dir"})},
+		Backend: Backend{
+			Type: "local", Workspace: "default",
+			Config: value.NewMapping(value.Object, value.Member{Name: "path"}, value.Member{Name: "workspace_dir"}),
+		},
 	}
 	if p.Since("1.5") {
 		p.Time = time.Unix(0, 0).UTC()
@@ -29,7 +32,8 @@ func New(producer Producer, version string) *Plan {
 	p.SetPreviousState(&State{Version: version})
 	p.Archive.Set(ManifestMember, []byte(`[{"Key":"","Dir":"."}]`))
 	command := map[Producer]string{Terraform: "terraform", OpenTofu: "tofu"}[producer]
-	p.Archive.Set(LockMember, fmt.Appendf(nil, "# Providers are locked here by \"%s init\".\n", command)) // the first line names the producer
+	// The first line names the producer.
+	p.Archive.Set(LockMember, fmt.Appendf(nil, "# Providers are locked here by \"%s init\".\n", command))
 	return p
 }
 
@@ -66,7 +70,8 @@ func (p *Plan) Bytes() ([]byte, error) {
 	return data, nil
 }
 
-// WriteFile writes the plan with mode 0600. It writes a temporary sibling and renames it, so a failure leaves an old file whole.
+// WriteFile writes the plan with mode 0600. It writes a temporary sibling and renames it, so a failure leaves an old
+// file whole.
 func (p *Plan) WriteFile(fsys afero.Fs, name string) error {
 	data, err := p.Bytes()
 	if err != nil {
@@ -103,7 +108,8 @@ func Validate(data []byte, limits Limits) error {
 	return err
 }
 
-// encodeKeepingStored encodes the model both as it was read and as it is now, and carries only the differences over to the stored bytes.
+// encodeKeepingStored encodes the model both as it was read and as it is now, and carries only the differences over to
+// the stored bytes.
 func (p *Plan) encodeKeepingStored() ([]byte, error) {
 	now, err := p.encode()
 	if err != nil || p.stored == nil {

@@ -57,7 +57,8 @@ func withoutKey(message string, key planfile.Key) string {
 	var template strings.Builder
 	for i, piece := range pieces[:len(pieces)-1] {
 		template.WriteString(piece)
-		if strings.TrimRightFunc(piece, isInWord) == piece && strings.TrimLeftFunc(pieces[i+1], isInWord) == pieces[i+1] {
+		if strings.TrimRightFunc(piece, isInWord) == piece &&
+			strings.TrimLeftFunc(pieces[i+1], isInWord) == pieces[i+1] {
 			template.WriteByte(0)
 		} else {
 			template.WriteString(word)

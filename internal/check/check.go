@@ -96,7 +96,9 @@ func Run(plans []*loaded.Plan, settings *Settings) (*Result, error) {
 	slices.SortStableFunc(result.Risks, ByRank)
 	for _, exception := range slices.Concat(settings.allow.all, settings.ignore.all) {
 		if !exception.hasExpired(settings.Now) {
-			result.Waived = append(result.Waived, Waiver{exception.String(), exception.Reason, exception.Expires, waived[exception]})
+			result.Waived = append(result.Waived, Waiver{
+				exception.String(), exception.Reason, exception.Expires, waived[exception],
+			})
 		}
 	}
 	return result, nil

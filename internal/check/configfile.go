@@ -83,7 +83,9 @@ func (s *Settings) ReadConfig(text []byte, name string) (ConfigFile, error) {
 func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, *hcl.BodyContent, error) {
 	content, problems := body.Content(schema)
 	if problems.HasErrors() {
-		first := slices.MinFunc(problems, func(a, b *hcl.Diagnostic) int { return a.Subject.Start.Byte - b.Subject.Start.Byte })
+		first := slices.MinFunc(problems, func(a, b *hcl.Diagnostic) int {
+			return a.Subject.Start.Byte - b.Subject.Start.Byte
+		})
 		return nil, nil, fmt.Errorf("line %d: %s", first.Subject.Start.Line, first.Detail)
 	}
 	texts := map[string]string{}
@@ -94,7 +96,8 @@ func readBody(body hcl.Body, schema *hcl.BodySchema) (map[string]string, *hcl.Bo
 		attr := content.Attributes[name]
 		texts[name] = strings.TrimSpace(exprOf(attr).Text())
 		if texts[name] == "" {
-			return nil, nil, fmt.Errorf("%s on line %d must be a string in quotes, and not empty", name, attr.Range.Start.Line)
+			return nil, nil, fmt.Errorf("%s on line %d must be a string in quotes, and not empty", name,
+				attr.Range.Start.Line)
 		}
 	}
 	return texts, content, nil

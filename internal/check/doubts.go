@@ -60,7 +60,8 @@ func (s *Settings) Doubts(plans []*loaded.Plan) (warnings []*diag.Diagnostic) {
 			continue
 		}
 		if !known().types[outline.Type] && schemaOf(plans[0], outline) == nil {
-			warn("unknown-type", "no schema and no plan knows the type "+outline.Type+", so the pattern matches nothing",
+			warn("unknown-type",
+				"no schema and no plan knows the type "+outline.Type+", so the pattern matches nothing",
 				"check its spelling")
 		}
 		for _, name := range selector.unknownAttributes(plans, outline) {

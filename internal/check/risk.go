@@ -47,18 +47,22 @@ func (u Unjudged) String() string {
 	if total == 0 {
 		return ""
 	}
-	return "No risk rule knows the type of " + diff.Count(total, "change") + ": " + Some(slices.Sorted(maps.Keys(u))) + "."
+	return "No risk rule knows the type of " + diff.Count(total, "change") +
+		": " + Some(slices.Sorted(maps.Keys(u))) + "."
 }
 
 func (p *Pass) countUnjudged() {
 	counts := Unjudged{}
 	for _, change := range p.Changes {
-		if change.Address.Mode == planfile.ManagedResource && change.Action != planfile.NoOp && change.Action != planfile.Forget {
+		if change.Address.Mode == planfile.ManagedResource && change.Action != planfile.NoOp &&
+			change.Action != planfile.Forget {
 			counts[change.Address.Type]++
 		}
 	}
 	maps.DeleteFunc(counts, func(resourceType string, _ int) bool {
-		return slices.ContainsFunc(p.Settings.Rules, func(rule Rule) bool { return rule.Judges != nil && rule.Judges(resourceType) })
+		return slices.ContainsFunc(p.Settings.Rules, func(rule Rule) bool {
+			return rule.Judges != nil && rule.Judges(resourceType)
+		})
 	})
 	p.unjudged = counts
 }

@@ -35,8 +35,10 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Check != nil })...)
 	addGateFlags(command, gates)
-	addChoice(command, (*string)(&gates.FailOn), "fail-on", "the lowest severity that gives status 3", planset.Severities...)
-	command.Flags().StringVar(&gates.SourceRoot, "source-root", "", "the root module's `DIR` in the repository, so that annotations land on its files")
+	addChoice(command, (*string)(&gates.FailOn), "fail-on", "the lowest severity that gives status 3",
+		planset.Severities...)
+	command.Flags().StringVar(&gates.SourceRoot, "source-root", "",
+		"the root module's `DIR` in the repository, so that annotations land on its files")
 	return command
 }
 

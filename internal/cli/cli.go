@@ -48,7 +48,10 @@ type app struct {
 
 // Run carries out one command line, and returns the status to exit with.
 func Run(env Env) int {
-	guard := diag.Guard{Stdout: env.Stdout, Stderr: env.Stderr, Signals: env.Signals, Getenv: env.Getenv, TraceVariable: "PLANINSPECT_TRACE"}
+	guard := diag.Guard{
+		Stdout: env.Stdout, Stderr: env.Stderr, Signals: env.Signals, Getenv: env.Getenv,
+		TraceVariable: "PLANINSPECT_TRACE",
+	}
 	return guard.Run(func(run *diag.Run) error {
 		a := &app{Env: env, run: run}
 		a.finder = &input.Finder{Fs: env.Fs, Stdin: env.Stdin, Getenv: env.Getenv, Passphrase: a.passphrase}
@@ -89,7 +92,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.showCommand(), a.infoCommand(), a.pathCommand())
 	root.AddCommand(a.checkCommand(), a.whyCommand())
 	root.AddCommand(a.completionCommand())
-	root.AddCommand(a.diffCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(), a.packCommand(), a.redactCommand())
+	root.AddCommand(a.diffCommand(), a.lsCommand(), a.catCommand(), a.extractCommand(),
+		a.packCommand(), a.redactCommand())
 	root.SetHelpCommand(a.helpCommand())
 	a.finder.Commands = []string{"--version"}
 	for _, command := range root.Commands() {
@@ -101,7 +105,8 @@ func (a *app) rootCommand() *cobra.Command {
 const planHelp = `PLAN is a file, a folder to search, a glob, or - for standard input. It may be a saved plan or the
 output of "show -json", inside gzip, base64 or a zip. Content decides, never the name.`
 
-// withLongFlags turns Terraform's spellings, such as -json and -out=FILE, into ours. Left alone, -out=x would mean -o ut=x.
+// withLongFlags turns Terraform's spellings, such as -json and -out=FILE, into ours.
+// Left alone, -out=x would mean -o ut=x.
 func withLongFlags(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
@@ -109,7 +114,8 @@ func withLongFlags(args []string) []string {
 			break
 		}
 		name, _, _ := strings.Cut(arg, "=")
-		if len(name) > 2 && name[0] == '-' && name[1] != '-' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-") == "" {
+		if len(name) > 2 && name[0] == '-' && name[1] != '-' &&
+			strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-") == "" {
 			args[i], name = "-"+arg, "-"+name
 		}
 		if name == "--out" {

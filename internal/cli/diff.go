@@ -24,7 +24,8 @@ func (a *app) diffCommand() *cobra.Command {
 	}
 	a.addSecretsFlag(command)
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Diff != nil })...)
-	command.Flags().BoolVar(&strict, "strict", false, "also count the release, variables, provider versions and state serial")
+	command.Flags().BoolVar(&strict, "strict", false,
+		"also count the release, variables, provider versions and state serial")
 	return command
 }
 
@@ -35,7 +36,8 @@ func (a *app) diff(argA, argB string, strict bool) error {
 		return err
 	}
 	defer a.warnOfMasking(slices.Concat(plansA, plansB)...)
-	result, err := planset.Compare(compare.Side{Root: argA, Plans: plansA}, compare.Side{Root: argB, Plans: plansB}, strict)
+	result, err := planset.Compare(compare.Side{Root: argA, Plans: plansA},
+		compare.Side{Root: argB, Plans: plansB}, strict)
 	if err != nil {
 		return err
 	}
@@ -43,5 +45,8 @@ func (a *app) diff(argA, argB string, strict bool) error {
 	if err != nil || len(result.Differences) == 0 {
 		return err
 	}
-	return &diag.Verdict{Status: diag.StatusFindings, Code: "plans-differ", Summary: "the plans have " + diff.Count(len(result.Differences), "difference")}
+	return &diag.Verdict{
+		Status: diag.StatusFindings, Code: "plans-differ",
+		Summary: "the plans have " + diff.Count(len(result.Differences), "difference"),
+	}
 }

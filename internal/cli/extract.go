@@ -27,12 +27,14 @@ func (a *app) extractCommand() *cobra.Command {
 	var configOnly bool
 	command := &cobra.Command{
 		Use: "extract PLAN -o DIR", Short: "Unpack a plan into a folder, secrets and all",
-		Example: "  planinspect extract x.plan -o unpacked\n  planinspect extract --config x.plan -o source", Args: a.needsOutput("DIR", a.takes("PLAN")),
-		RunE: func(_ *cobra.Command, args []string) error { return a.extract(args[0], configOnly) },
+		Example: "  planinspect extract x.plan -o unpacked\n  planinspect extract --config x.plan -o source",
+		Args:    a.needsOutput("DIR", a.takes("PLAN")),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.extract(args[0], configOnly) },
 	}
 	a.addOutputFlags(command, "the folder `DIR` to write into")
 	a.addOpenFlags(command)
-	command.Flags().BoolVar(&configOnly, "config", false, "write only the configuration, as a tree that an editor or a linter can use")
+	command.Flags().BoolVar(&configOnly, "config", false,
+		"write only the configuration, as a tree that an editor or a linter can use")
 	return command
 }
 

@@ -43,7 +43,8 @@ func (c choice) Set(word string) error {
 func addChoice(command *cobra.Command, target *string, name, usage string, words ...string) {
 	*target = words[0]
 	command.Flags().Var(choice{target, words}, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	// The flag exists.
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // addOutputFlags adds -o and --force.
@@ -62,7 +63,8 @@ func (a *app) addReportFlags(command *cobra.Command, formats ...string) {
 
 // addOpenFlags adds the flags of a command that opens a plan file.
 func (a *app) addOpenFlags(command *cobra.Command) {
-	command.Flags().StringVar(&a.passphraseFile, "passphrase-file", "", "read the passphrase of an encrypted plan from `FILE` (or set PLANINSPECT_PASSPHRASE)")
+	command.Flags().StringVar(&a.passphraseFile, "passphrase-file", "",
+		"read the passphrase of an encrypted plan from `FILE` (or set PLANINSPECT_PASSPHRASE)")
 	a.addLimitFlag(command)
 }
 
@@ -73,7 +75,8 @@ func (a *app) addLimitFlag(command *cobra.Command) {
 // addDecodeFlags adds the flags of a command that reads a plan's values.
 func (a *app) addDecodeFlags(command *cobra.Command) {
 	a.addOpenFlags(command)
-	command.Flags().StringVar(&a.loader.SchemaFile, "schema", "", "use the output of \"providers schema -json\" in `FILE` before the built-in schemas")
+	command.Flags().StringVar(&a.loader.SchemaFile, "schema", "",
+		"use the output of \"providers schema -json\" in `FILE` before the built-in schemas")
 }
 
 // addViewFlags adds the flags of a command that prints a plan's values.

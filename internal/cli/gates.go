@@ -22,7 +22,8 @@ func addGateFlags(command *cobra.Command, gates *planset.Gates) {
 	} {
 		flags.Func(name, usage, func(text string) error { return gates.Set(name, text) })
 	}
-	flags.Var(onePath{&gates.ConfigFile}, "config", "read gates, conditions, exceptions and settings from the HCL `FILE`")
+	flags.Var(onePath{&gates.ConfigFile}, "config",
+		"read gates, conditions, exceptions and settings from the HCL `FILE`")
 	flags.Var(onePath{&gates.StateFile}, "state", "compare the plan with the state in `FILE`, from \"state pull\"")
 	flags.Var(onePath{&gates.LockFile}, "lock", "compare the plan with the .terraform.lock.hcl in `FILE`")
 }
@@ -34,7 +35,8 @@ func hasGates(command *cobra.Command) bool {
 	return command.Flags().Changed("config") || slices.ContainsFunc(gateOnlyFlags, command.Flags().Changed)
 }
 
-// onePath is a flag that names a file of a gate. An unset shell variable or a second use must not drop the gate in silence.
+// onePath is a flag that names a file of a gate. An unset shell variable or a second use must not drop the gate in
+// silence.
 type onePath struct{ target *string }
 
 func (p onePath) String() string { return *p.target }

@@ -56,7 +56,8 @@ func (a *app) loadOne(arg string) (*loaded.Plan, error) {
 func severalPlans(arg string, names []string) error {
 	const most = 10
 	return &diag.Diagnostic{
-		Code: "several-plans", Summary: fmt.Sprintf("this command takes one plan, and there are %d", len(names)), Path: arg,
+		Code: "several-plans", Summary: fmt.Sprintf("this command takes one plan, and there are %d", len(names)),
+		Path:  arg,
 		Hints: []string{"name one of them: " + strings.Join(names[:min(most, len(names))], ", ")},
 	}
 }

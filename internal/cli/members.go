@@ -33,7 +33,8 @@ func (a *app) openArchive(arg string) (*planfile.Archive, input.Source, error) {
 	switch {
 	case len(saved) == 0:
 		return nil, input.Source{}, &diag.Diagnostic{
-			Code: "json-plan", Summary: "this is the output of show -json, which has no members", Path: arg, Hints: []string{"give the file that plan -out wrote"},
+			Code: "json-plan", Summary: "this is the output of show -json, which has no members", Path: arg,
+			Hints: []string{"give the file that plan -out wrote"},
 		}
 	case len(saved) > 1:
 		return nil, input.Source{}, severalPlans(arg, names)
@@ -53,7 +54,8 @@ func (a *app) warnIfDecrypted(name string, wasEncrypted bool) {
 
 func (a *app) lsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "ls PLAN", Short: "List the files inside a plan", Example: "  planinspect ls x.plan", Args: a.takes("PLAN"),
+		Use: "ls PLAN", Short: "List the files inside a plan", Example: "  planinspect ls x.plan",
+		Args: a.takes("PLAN"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			archive, _, err := a.openArchive(args[0])
 			if err != nil {
@@ -87,8 +89,9 @@ func (a *app) list(members []planfile.Member) error {
 func (a *app) catCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "cat PLAN MEMBER", Short: "Print one file from inside a plan, secrets and all",
-		Example: "  planinspect cat x.plan tfconfig/m-/main.tf\n  planinspect cat x.plan tfstate -o state.json", Args: a.takes("PLAN", "MEMBER"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.cat(args[0], args[1]) },
+		Example: "  planinspect cat x.plan tfconfig/m-/main.tf\n  planinspect cat x.plan tfstate -o state.json",
+		Args:    a.takes("PLAN", "MEMBER"),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.cat(args[0], args[1]) },
 	}
 	a.addOutputFlags(command, "write to `FILE` instead of standard output")
 	a.addOpenFlags(command)
@@ -105,7 +108,10 @@ func (a *app) cat(arg, name string) error {
 	}
 	content, err := archive.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &diag.Diagnostic{Code: "no-such-member", Summary: "the plan has no member " + name, Path: source.Name, Hints: []string{"planinspect ls lists them"}}
+		return &diag.Diagnostic{
+			Code: "no-such-member", Summary: "the plan has no member " + name, Path: source.Name,
+			Hints: []string{"planinspect ls lists them"},
+		}
 	} else if err != nil {
 		return input.ExplainDecoding(source.Name, err)
 	}
@@ -119,8 +125,12 @@ func (a *app) cat(arg, name string) error {
 // emitBytes writes data unchanged. What a terminal would take for commands never goes to one.
 func (a *app) emitBytes(data []byte) error {
 	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }
-	if a.toTerminal() && (!utf8.Valid(data) || bytes.ContainsFunc(bytes.ReplaceAll(data, []byte("\r\n"), nil), isControl)) {
-		return &diag.Diagnostic{Code: "binary-to-terminal", Summary: "the output is binary, and would garble the terminal", Hints: []string{"write it to a file with -o FILE"}}
+	if a.toTerminal() &&
+		(!utf8.Valid(data) || bytes.ContainsFunc(bytes.ReplaceAll(data, []byte("\r\n"), nil), isControl)) {
+		return &diag.Diagnostic{
+			Code: "binary-to-terminal", Summary: "the output is binary, and would garble the terminal",
+			Hints: []string{"write it to a file with -o FILE"},
+		}
 	}
 	return a.emit(func(w io.Writer) error {
 		_, err := w.Write(data)

@@ -47,7 +47,9 @@ func (a *app) outputPath() (string, error) {
 }
 
 func (a *app) writer() fsutil.Writer {
-	return fsutil.Writer{Fs: a.Fs, Force: a.force, Shared: a.outputIsMasked(), Inputs: a.loader.Inputs, Pending: &a.pending}
+	return fsutil.Writer{
+		Fs: a.Fs, Force: a.force, Shared: a.outputIsMasked(), Inputs: a.loader.Inputs, Pending: &a.pending,
+	}
 }
 
 // maskingCommands write what is meant to be passed on, often by a CI step that runs as another user.

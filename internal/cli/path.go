@@ -53,7 +53,8 @@ func (a *app) pathCommand() *cobra.Command {
 	addChoice(command, &system, "os", "whose rules apply", string(pathutil.Windows), string(pathutil.POSIX))
 	system, command.Flag("os").DefValue = string(pathutil.Host()), string(pathutil.Host())
 	command.Flags().StringVar(&context.Dir, "cwd", "", "the working folder `DIR`; by default this process's")
-	command.Flags().StringArrayVar(&context.DriveDirs, "drive-cwd", nil, "the working folder `DIR` of another drive (repeatable)")
+	command.Flags().StringArrayVar(&context.DriveDirs, "drive-cwd", nil,
+		"the working folder `DIR` of another drive (repeatable)")
 	return command
 }
 

@@ -52,6 +52,8 @@ resource "terraform_data" "keyed" { input = { (nonsensitive(var.s)) = "x" } }
 		change(inModule+"aws_s3_bucket.b", `{"bucket":"b"}`, "null", "delete_because_no_module"),
 	)
 	plan.Variables = []planfile.Variable{{Name: "s", Value: value.NewString(secret)}}
+	plan.Backend.Workspace = "w " + secret
+	plan.Backend.Config = plantest.Value(t, `{"path":`+quoted+`}`)
 	plan.Targets = []string{"terraform_data.gone" + key}
 	plan.ForceReplace = []string{"terraform_data.requested" + key}
 	plan.Checks = []planfile.Check{{

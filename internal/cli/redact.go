@@ -48,7 +48,9 @@ func (a *app) redact(arg string, allStrings bool) error {
 
 // reviewAdvice names the commands that give all of the copy. The views leave out what does not change.
 func reviewAdvice(output string, isJSON bool) []string {
-	advice := []string{"names, addresses and values that no rule calls secret remain; read all of it before you share it"}
+	advice := []string{
+		"names, addresses and values that no rule calls secret remain; read all of it before you share it",
+	}
 	if isJSON {
 		return advice
 	}

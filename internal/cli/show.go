@@ -26,7 +26,8 @@ type showFlags struct {
 func (a *app) showCommand() *cobra.Command {
 	f := showFlags{gates: planset.NewGates()}
 	command := &cobra.Command{
-		Use: "show PLAN...", Short: "Show what plans would change", Long: "Show what plans would change, with secrets hidden.\n\n" + planHelp,
+		Use: "show PLAN...", Short: "Show what plans would change",
+		Long: "Show what plans would change, with secrets hidden.\n\n" + planHelp,
 		Example: `  planinspect x.plan
   planinspect show --format summary live/
   planinspect show --action destroy --address 'module.db' x.plan
@@ -51,7 +52,8 @@ func (a *app) showCommand() *cobra.Command {
 	flags.BoolVar(&f.concise, "concise", false, "fold what the provider computes and edits that many types share")
 	flags.BoolVar(&f.showKeys, "show-keys", false, "name the keys that change inside a hidden value, and no value")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
-	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false, "end with status 2 if there are changes, and 1 if planning failed")
+	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false,
+		"end with status 2 if there are changes, and 1 if planning failed")
 	flags.IntVar(&f.maxSize, "max-size", planset.CommentSize, "keep Markdown within `N` characters")
 	flags.Func("address", "show only what `PATTERN` covers; * is a wildcard (repeatable)", func(text string) error {
 		address, err := pattern.ParseAddress(text)
@@ -77,7 +79,8 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 	}
 	switch {
 	case a.format == "json" && f.filters():
-		return errors.New("--address and --action do not apply to JSON, since a partial document would mislead a policy")
+		return errors.New(
+			"--address and --action do not apply to JSON, since a partial document would mislead a policy")
 	case a.format == "json" && slices.ContainsFunc(gateOnlyFlags, command.Flags().Changed):
 		return errors.New("JSON is the plan's own document, and holds no findings; use check --format json")
 	case a.format != "markdown" && command.Flags().Changed("max-size"):
@@ -119,7 +122,8 @@ func (a *app) showPlans(set *planset.Set, f *showFlags) error {
 	if err != nil {
 		return err
 	}
-	if f.filters() && !slices.ContainsFunc(assembled.Reports, func(r report.Report) bool { return len(r.Listed()) > 0 }) {
+	if f.filters() &&
+		!slices.ContainsFunc(assembled.Reports, func(r report.Report) bool { return len(r.Listed()) > 0 }) {
 		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
 	}
 	if err := a.emit(assembled.Write); err != nil {
@@ -145,12 +149,16 @@ func detailedStatus(plans []*loaded.Plan) (err error) {
 	for _, plan := range plans {
 		if plan.Errored {
 			err = errors.Join(err, &diag.Diagnostic{
-				Code: "errored-plan", Summary: "planning failed, so the plan is partial", Path: plan.Input.Name, Hints: []string{"fix what the plan command reported, and plan again"},
+				Code: "errored-plan", Summary: "planning failed, so the plan is partial", Path: plan.Input.Name,
+				Hints: []string{"fix what the plan command reported, and plan again"},
 			})
 		}
 	}
 	if err == nil && slices.ContainsFunc(plans, func(p *loaded.Plan) bool { return p.HasChanges() }) {
-		return &diag.Verdict{Status: diag.StatusChanges, Code: "has-changes", Summary: "there are changes, so --detailed-exitcode gives status 2"}
+		return &diag.Verdict{
+			Status: diag.StatusChanges, Code: "has-changes",
+			Summary: "there are changes, so --detailed-exitcode gives status 2",
+		}
 	}
 	return err
 }

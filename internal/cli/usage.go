@@ -12,7 +12,8 @@ import (
 )
 
 func (a *app) usageError(command *cobra.Command, cause error) error {
-	hints := append(input.ArgHints(a.Args), "usage: "+command.UseLine(), fmt.Sprintf("run %q for flags and examples", command.CommandPath()+" --help"))
+	hints := append(input.ArgHints(a.Args), "usage: "+command.UseLine(),
+		fmt.Sprintf("run %q for flags and examples", command.CommandPath()+" --help"))
 	return &diag.Diagnostic{Code: "usage", Summary: "usage error", Cause: cause, Hints: hints}
 }
 

@@ -94,7 +94,8 @@ func (c *comparison) providerVersions() {
 
 // moduleSources leaves credentials out, since a pipeline may get fresh ones for each run.
 func (c *comparison) moduleSources() {
-	if c.a.Config == nil || c.b.Config == nil || c.a.Input.IsJSON != c.b.Input.IsJSON { // each form spells them its own way
+	// Each form spells them its own way.
+	if c.a.Config == nil || c.b.Config == nil || c.a.Input.IsJSON != c.b.Input.IsJSON {
 		return
 	}
 	sources := func(plan *loaded.Plan) map[string]string {

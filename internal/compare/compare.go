@@ -86,7 +86,9 @@ func asJSON(plan *loaded.Plan) (*loaded.Plan, error) {
 	if err := showjson.Write(&document, plan.Plan, plan.Config); err != nil {
 		return nil, &loaded.ReadError{Name: plan.Input.Name, Err: err}
 	}
-	options := loaded.Options{Options: planfile.Options{Limits: plan.Limits, Schemas: plan.Schemas.Catalogs[0]}, ShowSensitive: true}
+	options := loaded.Options{
+		Options: planfile.Options{Limits: plan.Limits, Schemas: plan.Schemas.Catalogs[0]}, ShowSensitive: true,
+	}
 	return loaded.Open(loaded.Input{Name: plan.Input.Name, IsJSON: true}, document.Bytes(), options)
 }
 

@@ -31,9 +31,13 @@ func Sides(a, b Side, strict bool) (*Result, error) {
 	for _, place := range sortedKeys(inA, inB) {
 		switch planA, planB := inA[place], inB[place]; {
 		case planA == nil:
-			r.Differences = append(r.Differences, Difference{Plan: place, Kind: "plan", Message: "only B has this plan: " + planB.Input.Name})
+			r.Differences = append(r.Differences, Difference{
+				Plan: place, Kind: "plan", Message: "only B has this plan: " + planB.Input.Name,
+			})
 		case planB == nil:
-			r.Differences = append(r.Differences, Difference{Plan: place, Kind: "plan", Message: "only A has this plan: " + planA.Input.Name})
+			r.Differences = append(r.Differences, Difference{
+				Plan: place, Kind: "plan", Message: "only A has this plan: " + planA.Input.Name,
+			})
 		default:
 			if err := r.add(place, planA, planB); err != nil {
 				return nil, err

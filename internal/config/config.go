@@ -155,7 +155,8 @@ func (m *Module) BlocksOfType(blockType string) []*Block {
 }
 
 func (m *Module) index() {
-	m.Variables, m.Outputs, m.Calls, m.Resources = map[string]*Block{}, map[string]*Block{}, map[string]*Block{}, map[string]*Block{}
+	m.Variables, m.Outputs = map[string]*Block{}, map[string]*Block{}
+	m.Calls, m.Resources = map[string]*Block{}, map[string]*Block{}
 	m.Locals, m.Children = map[string]*Expr{}, map[string]*Module{}
 	m.byType = map[string][]*Block{}
 	for _, block := range m.Blocks {

@@ -71,7 +71,9 @@ func (o *outliner) provider(entry value.Value) {
 	o.constants(block, entry, "alias")
 	module.Blocks = append(module.Blocks, block)
 	module.byType[block.Type] = append(module.byType[block.Type], block)
-	module.Requirements[name] = Requirement{Source: entry.Get("full_name").Reveal(), Version: entry.Get("version_constraint").Reveal()}
+	module.Requirements[name] = Requirement{
+		Source: entry.Get("full_name").Reveal(), Version: entry.Get("version_constraint").Reveal(),
+	}
 }
 
 func (o *outliner) module(key string, tree value.Value) *Module {
@@ -83,7 +85,9 @@ func (o *outliner) module(key string, tree value.Value) *Module {
 		module.Blocks = append(module.Blocks, block)
 	}
 	for _, entry := range tree.Get("outputs").Members() {
-		block := &Block{Type: "output", Labels: []string{entry.Name}, Attrs: map[string]*Expr{"value": o.expr(entry.Value.Get("expression"))}}
+		block := &Block{Type: "output", Labels: []string{entry.Name}, Attrs: map[string]*Expr{
+			"value": o.expr(entry.Value.Get("expression")),
+		}}
 		o.constants(block, entry.Value, "sensitive", "description")
 		module.Blocks = append(module.Blocks, block)
 	}
@@ -109,7 +113,9 @@ func (o *outliner) module(key string, tree value.Value) *Module {
 }
 
 func (o *outliner) resource(entry value.Value) *Block {
-	block := &Block{Type: entry.Get("mode").Reveal(), Labels: []string{entry.Get("type").Reveal(), entry.Get("name").Reveal()}}
+	block := &Block{
+		Type: entry.Get("mode").Reveal(), Labels: []string{entry.Get("type").Reveal(), entry.Get("name").Reveal()},
+	}
 	if block.Type == string(planfile.ManagedResource) {
 		block.Type = "resource"
 	}
@@ -175,5 +181,7 @@ func (o *outliner) constants(block *Block, entry value.Value, names ...string) {
 
 func (o *outliner) expr(recorded value.Value) *Expr {
 	o.expressions++
-	return &Expr{recorded: recorded, place: hcl.Range{Start: hcl.Pos{Byte: o.expressions}, End: hcl.Pos{Byte: o.expressions + 1}}}
+	return &Expr{recorded: recorded, place: hcl.Range{
+		Start: hcl.Pos{Byte: o.expressions}, End: hcl.Pos{Byte: o.expressions + 1},
+	}}
 }

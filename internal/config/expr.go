@@ -84,7 +84,8 @@ const maxConstantSteps = 1e7
 func isCostly(expr hclsyntax.Expression) bool {
 	var size loopSize
 	_ = hclsyntax.Walk(expr, &size)
-	return size.hugeNumber || size.deepest > 1 && math.Pow(float64(size.longest), float64(size.deepest)) > maxConstantSteps
+	return size.hugeNumber ||
+		size.deepest > 1 && math.Pow(float64(size.longest), float64(size.deepest)) > maxConstantSteps
 }
 
 // loopSize measures how deeply loops nest, and the longest literal that they might run over.

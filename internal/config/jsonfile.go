@@ -56,7 +56,8 @@ func convertJSON(source hcl.Expression, maxDepth int) *jsonNode {
 	n.syntax = &hclsyntax.LiteralValueExpr{Val: literal, SrcRange: source.Range()}
 	if text := n.text(); strings.Contains(text, "${") || strings.Contains(text, "%{") {
 		// A string that is no valid template, such as a description, stays a literal.
-		if template, err := safehcl.Template([]byte(text), source.Range().Filename, n.contentStart(), maxDepth); err == nil {
+		template, err := safehcl.Template([]byte(text), source.Range().Filename, n.contentStart(), maxDepth)
+		if err == nil {
 			n.syntax = template
 		}
 	}
@@ -83,7 +84,8 @@ func labelCounts(parent string) map[string]int {
 	switch parent {
 	case "":
 		return map[string]int{
-			"resource": 2, "data": 2, "ephemeral": 2, "action": 2, "variable": 1, "output": 1, "module": 1, "provider": 1,
+			"resource": 2, "data": 2, "ephemeral": 2, "action": 2, "variable": 1, "output": 1,
+			"module": 1, "provider": 1,
 			"check": 1, "locals": 0, "terraform": 0, "moved": 0, "import": 0, "removed": 0,
 		}
 	case "terraform":
@@ -149,7 +151,8 @@ func (n *jsonNode) code() hclsyntax.Expression {
 			syntax.Items[i].ValueExpr = child.code()
 		}
 	case *hclsyntax.LiteralValueExpr:
-		if code, err := safehcl.Expression([]byte(n.text()), n.source.Range().Filename, n.contentStart(), n.maxDepth); err == nil {
+		code, err := safehcl.Expression([]byte(n.text()), n.source.Range().Filename, n.contentStart(), n.maxDepth)
+		if err == nil {
 			return code
 		}
 	}
@@ -162,7 +165,9 @@ func (n *jsonNode) blocks(blockType string, labelsLeft int, labels ...string) (b
 		if header.Empty() {
 			header = n.source.StartRange()
 		}
-		return []*Block{n.body(&Block{Type: blockType, Labels: labels, Range: header, Whole: hcl.RangeBetween(header, n.source.Range())})}
+		return []*Block{n.body(&Block{
+			Type: blockType, Labels: labels, Range: header, Whole: hcl.RangeBetween(header, n.source.Range()),
+		})}
 	}
 	for _, child := range n.children {
 		if !n.isObject {
@@ -178,10 +183,13 @@ func (n *jsonNode) blocks(blockType string, labelsLeft int, labels ...string) (b
 // Its range counts the string's bytes once the escapes are read, so the file's own bytes there can be others.
 func (f *File) InString(place hcl.Range) (string, bool) {
 	for n := f.json; n != nil; {
-		if text, start := n.text(), n.contentStart().Byte; start <= place.Start.Byte && place.Start.Byte < place.End.Byte && place.End.Byte <= start+len(text) {
+		text, start := n.text(), n.contentStart().Byte
+		if start <= place.Start.Byte && place.Start.Byte < place.End.Byte && place.End.Byte <= start+len(text) {
 			return text[place.Start.Byte-start : place.End.Byte-start], true
 		}
-		i := slices.IndexFunc(n.children, func(child *jsonNode) bool { return child.source.Range().ContainsOffset(place.Start.Byte) })
+		i := slices.IndexFunc(n.children, func(child *jsonNode) bool {
+			return child.source.Range().ContainsOffset(place.Start.Byte)
+		})
 		if i < 0 {
 			break
 		}

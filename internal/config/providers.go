@@ -23,7 +23,9 @@ func (m *Module) requirements() map[string]Requirement {
 		for _, block := range settings.Nested("required_providers") {
 			for name, expr := range block.Attrs {
 				fields := expr.Fields()
-				requirement := Requirement{fields["source"].Text(), fields["version"].Text(), fields["configuration_aliases"].Traversals()}
+				requirement := Requirement{
+					fields["source"].Text(), fields["version"].Text(), fields["configuration_aliases"].Traversals(),
+				}
 				if fields == nil {
 					requirement.Version = expr.Text()
 				}
@@ -92,7 +94,8 @@ func (m *Module) ProviderBlock(name string) (*Module, *Block) {
 	return nil, nil
 }
 
-// ProviderSource returns the full source of the provider that the module knows by a local name, with or without an alias.
+// ProviderSource returns the full source of the provider that the module knows by a local name, with or without an
+// alias.
 func (m *Module) ProviderSource(name string, producer planfile.Producer) string {
 	name, _, _ = strings.Cut(name, ".")
 	source := strings.ToLower(m.Requirements[name].Source)

@@ -33,7 +33,8 @@ func (e *Expr) RecordedTraversals() (traversals []hcl.Traversal) {
 	for _, recorded := range e.recorded.Get("references").Members() {
 		text := recorded.Value.Reveal()
 		if !strings.HasPrefix(previous, text+".") && !strings.HasPrefix(previous, text+"[") {
-			if traversal, problems := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos); !problems.HasErrors() {
+			traversal, problems := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+			if !problems.HasErrors() {
 				traversals = append(traversals, traversal)
 			}
 		}

@@ -47,7 +47,8 @@ func fromSnapshot(archive *planfile.Archive, limits planfile.Limits) (*Config, e
 		}
 	}
 	if size > max(limits.Size/sourceShare, 1<<20) {
-		return nil, &planfile.FormatError{Member: "tfconfig", Err: fmt.Errorf("sources may fill 1/%d of the size limit: %w",
+		return nil, &planfile.FormatError{Member: "tfconfig", Err: fmt.Errorf(
+			"sources may fill 1/%d of the size limit: %w",
 			sourceShare, &planfile.LimitError{Limit: "size", Max: limits.Size})}
 	}
 	if err := parallel.Each(len(files), func(i int) error { return files[i].parse(limits) }); err != nil {
@@ -106,7 +107,9 @@ func fromBody(body *hclsyntax.Body, block *Block) *Block {
 		block.Attrs[name] = ExprOf(attr.Expr)
 	}
 	for _, b := range body.Blocks {
-		block.Blocks = append(block.Blocks, fromBody(b.Body, &Block{Type: b.Type, Labels: b.Labels, Range: b.DefRange(), Whole: b.Range()}))
+		block.Blocks = append(block.Blocks, fromBody(b.Body, &Block{
+			Type: b.Type, Labels: b.Labels, Range: b.DefRange(), Whole: b.Range(),
+		}))
 	}
 	return block
 }
@@ -167,7 +170,8 @@ func overridden(base, override *Block) *Block {
 	merged.Attrs = maps.Clone(base.Attrs)
 	maps.Copy(merged.Attrs, override.Attrs)
 	merged.Blocks = slices.DeleteFunc(slices.Clone(base.Blocks), func(old *Block) bool {
-		return override.Attrs[old.Makes()] != nil || slices.ContainsFunc(override.Blocks, func(b *Block) bool { return b.Makes() == old.Makes() })
+		return override.Attrs[old.Makes()] != nil ||
+			slices.ContainsFunc(override.Blocks, func(b *Block) bool { return b.Makes() == old.Makes() })
 	})
 	for _, block := range override.Blocks {
 		if old := base.Nested("lifecycle"); block.Type == "lifecycle" && len(old) > 0 {

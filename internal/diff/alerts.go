@@ -42,7 +42,8 @@ func (d *Differ) alerts(totals Totals) (found []Alert) {
 		"This plan is incomplete: it leaves "+Count(len(plan.Deferred), "deferred change")+" for a later plan.")
 	add(!plan.Complete && len(found) == 0, Warning, "This plan is incomplete: it is targeted or defers changes.")
 	add(plan.Mode == planfile.DestroyMode, Warning, "This is a destroy plan.")
-	add(plan.IsInvoke(), Warning, "This is an -invoke plan: applying it runs provider actions, which can change anything.")
+	add(plan.IsInvoke(), Warning,
+		"This is an -invoke plan: applying it runs provider actions, which can change anything.")
 	add(plan.Mode == planfile.RefreshOnlyMode && !plan.IsInvoke(), Note,
 		"This is a refresh-only plan: applying it updates the state and no real object.")
 	add(plan.Redacted, Note, "This plan is redacted: placeholders stand for its secrets, and it cannot be applied.")

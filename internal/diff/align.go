@@ -29,7 +29,8 @@ func alignFrom[T comparable](found []match, a, b []T, at match, mayAnchor bool) 
 	case mayAnchor:
 		from := match{}
 		for _, anchor := range append(anchors(a, b), match{len(a), len(b)}) {
-			found = alignFrom(found, a[from.old:anchor.old], b[from.now:anchor.now], match{at.old + from.old, at.now + from.now}, false)
+			offset := match{at.old + from.old, at.now + from.now}
+			found = alignFrom(found, a[from.old:anchor.old], b[from.now:anchor.now], offset, false)
 			from = anchor
 		}
 	}

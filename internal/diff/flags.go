@@ -56,7 +56,8 @@ func (d *Differ) markRecomputed(root *Node, change *planfile.ResourceChange) {
 	scope, block := d.Evaluator.Resource(change.Address)
 	root.WalkEdits(func(path value.Path, n *Node) bool {
 		isComputed := n.New().Kind() == value.Unknown && !n.isGiven
-		isReset := change.Action.IsReplace() && n.New().Exists() && n.now.Kind() == value.Null && n.Old().IsEmptyOrZero()
+		isReset := change.Action.IsReplace() && n.New().Exists() && n.now.Kind() == value.Null &&
+			n.Old().IsEmptyOrZero()
 		if !isComputed && !isReset {
 			return true
 		}

@@ -90,7 +90,9 @@ func (n *Node) compareTexts(old, now []string) {
 		if len(loose) <= len(pairs) {
 			break
 		}
-		fitting := slices.DeleteFunc(slices.Clone(candidates), func(r restyling) bool { return !r.fits(loose, old, now) })
+		fitting := slices.DeleteFunc(slices.Clone(candidates), func(r restyling) bool {
+			return !r.fits(loose, old, now)
+		})
 		if len(fitting) == len(candidates) {
 			pairs = loose
 			for _, r := range fitting {

@@ -74,7 +74,8 @@ func differences(before, after value.Value) (kinds Invisible, visible bool) {
 	case before.Kind() == value.String && after.Kind() == value.String:
 		kinds = unseenInText(before.Reveal(), after.Reveal())
 		return kinds, kinds == 0
-	case before.Kind().IsPrimitive() && after.Kind().IsPrimitive() || before.Kind() == after.Kind() && before.Len()+after.Len() == 0:
+	case before.Kind().IsPrimitive() && after.Kind().IsPrimitive() ||
+		before.Kind() == after.Kind() && before.Len()+after.Len() == 0:
 		return TypeOnly, before.Reveal() != after.Reveal()
 	case !alike(before, after):
 		return 0, true
@@ -194,7 +195,8 @@ func withoutHiddenCharacters(text string) string {
 			return r
 		case unicode.Is(unicode.Zs, r):
 			return ' '
-		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point):
+		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector,
+			unicode.Other_Default_Ignorable_Code_Point):
 			return -1
 		}
 		return r

@@ -10,7 +10,8 @@ import (
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
-// Value is one side of a node. No method gives out a secret. The zero Value is a side that is missing, and reads as null.
+// Value is one side of a node. No method gives out a secret.
+// The zero Value is a side that is missing, and reads as null.
 type Value struct {
 	marked *value.Value
 	hidden bool

@@ -15,6 +15,10 @@ import (
 	"github.com/planinspect/planinspect/internal/config"
 )
 
+var collectionFunctions = []string{
+	"tolist", "toset", "sort", "distinct", "compact", "join", "setunion", "setintersection", "setsubtract",
+}
+
 var opaqueFunctions = []string{"templatefile", "timestamp", "plantimestamp", "uuid", "bcrypt", "abspath", "pathexpand"}
 
 // OpaqueCall returns the name of a function in an expression that reads a file, the clock or chance, or "".
@@ -40,7 +44,8 @@ func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 		return s.try(call.Args)
 	case name == "can" && len(call.Args) == 1:
 		v, err := s.eval(call.Args[0])
-		if _, isReference := call.Args[0].(*hclsyntax.ScopeTraversalExpr); err != nil || v.IsKnown() && (isReference || v.IsWhollyKnown()) {
+		_, isReference := call.Args[0].(*hclsyntax.ScopeTraversalExpr)
+		if err != nil || v.IsKnown() && (isReference || v.IsWhollyKnown()) {
 			return cty.BoolVal(err == nil), nil
 		}
 		return cty.UnknownVal(cty.Bool), nil
@@ -70,7 +75,8 @@ func (s Scope) call(call *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	return unlessHuge(v), err
 }
 
-// try gives the first argument that does not fail. An unknown may yet fail, so its type counts only if the later ones agree.
+// try gives the first argument that does not fail. An unknown may yet fail, so its type counts only if the later ones
+// agree.
 func (s Scope) try(args []hclsyntax.Expression) (cty.Value, error) {
 	for i, arg := range args {
 		v, err := s.eval(arg)
@@ -94,14 +100,15 @@ type implementation func(e *Evaluator, name string, args []cty.Value) (cty.Value
 // bounded runs a function of cty's library if its work fits the budget.
 func bounded(f function.Function) implementation {
 	return func(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
-		if slices.Contains([]string{"tolist", "toset", "sort", "distinct", "compact", "join", "setunion", "setintersection", "setsubtract"}, name) {
+		if slices.Contains(collectionFunctions, name) {
 			for i, arg := range args {
 				args[i] = e.asList(arg)
 			}
 		}
 		w, ok := e.weighToConvert(args...)
 		// These pick one type for many values, so one of unknown type could change them all.
-		unifies := strings.HasPrefix(name, "set") || slices.Contains([]string{"tolist", "toset", "tomap", "concat", "distinct", "chunklist"}, name)
+		unifies := strings.HasPrefix(name, "set") ||
+			slices.Contains([]string{"tolist", "toset", "tomap", "concat", "distinct", "chunklist"}, name)
 		if !ok || w.vague && unifies {
 			return cty.DynamicVal, nil
 		}
@@ -166,7 +173,8 @@ func growth(name string, args []cty.Value, steps float64) float64 {
 		}
 		if size(0) > 0 {
 			format := args[0].AsString()
-			return rows*(size(0)+widths(format))/bytesPerStep + float64(strings.Count(format, "%"))*(steps+rows*longestText(args[1:])/bytesPerStep)
+			return rows*(size(0)+widths(format))/bytesPerStep +
+				float64(strings.Count(format, "%"))*(steps+rows*longestText(args[1:])/bytesPerStep)
 		}
 	case "indent", "join":
 		return size(0) * (size(1) + size(2) + 1) / bytesPerStep * float64(max(len(args)-2, 1))

@@ -33,7 +33,10 @@ type Evaluator struct {
 
 // New evaluates nothing yet.
 func New(plan *planfile.Plan, cfg *config.Config) *Evaluator {
-	e := &Evaluator{budget: newBudget(plan), plan: plan, types: map[*config.Block]cty.Type{}, recorded: map[*config.Expr]hclsyntax.Expression{}}
+	e := &Evaluator{
+		budget: newBudget(plan), plan: plan, types: map[*config.Block]cty.Type{},
+		recorded: map[*config.Expr]hclsyntax.Expression{},
+	}
 	e.root = &Module{evaluator: e, Config: cfg.Root}
 	return e
 }

@@ -26,7 +26,8 @@ func (s Scope) compute(expr hclsyntax.Expression) (v cty.Value, err error) {
 	switch expr := expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return unlessHuge(expr.Val), nil
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.AnonSymbolExpr:
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr,
+		*hclsyntax.AnonSymbolExpr:
 		return s.evalAccess(expr)
 	case *hclsyntax.ParenthesesExpr:
 		return s.eval(expr.Expression)
@@ -170,7 +171,8 @@ func (s Scope) binary(expr *hclsyntax.BinaryOpExpr) (cty.Value, error) {
 	if err != nil {
 		return cty.DynamicVal, err
 	}
-	if holds, known := decide(left); known && (holds && expr.Op == hclsyntax.OpLogicalOr || !holds && expr.Op == hclsyntax.OpLogicalAnd) {
+	holds, known := decide(left)
+	if known && (holds && expr.Op == hclsyntax.OpLogicalOr || !holds && expr.Op == hclsyntax.OpLogicalAnd) {
 		return cty.BoolVal(holds), nil
 	}
 	right, err := s.eval(expr.RHS)
@@ -209,9 +211,11 @@ func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) (cty.Value, error) {
 		taken, takenErr, other, otherErr = other, otherErr, taken, takenErr
 	}
 	switch {
-	case known && (takenErr != nil || otherErr != nil || taken.Type() == cty.String || other.IsNull() && other.Type() == cty.DynamicPseudoType):
+	case known && (takenErr != nil || otherErr != nil || taken.Type() == cty.String ||
+		other.IsNull() && other.Type() == cty.DynamicPseudoType):
 		return taken, takenErr
-	case known && taken.Type().IsCollectionType() && taken.Type().Equals(other.Type()) && !taken.Type().HasDynamicTypes():
+	case known && taken.Type().IsCollectionType() && taken.Type().Equals(other.Type()) &&
+		!taken.Type().HasDynamicTypes():
 		return taken, nil
 	}
 	if w, ok := s.Module.evaluator.weighToConvert(taken, other); !ok || w.vague {
@@ -220,6 +224,8 @@ func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	if condition = cty.True; !known {
 		condition = cty.UnknownVal(cty.Bool)
 	}
-	v, _ := checked((&hclsyntax.ConditionalExpr{Condition: literal(condition), TrueResult: literal(taken), FalseResult: literal(other)}).Value(nil))
+	v, _ := checked((&hclsyntax.ConditionalExpr{
+		Condition: literal(condition), TrueResult: literal(taken), FalseResult: literal(other),
+	}).Value(nil))
 	return v, nil
 }

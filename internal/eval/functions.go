@@ -188,7 +188,8 @@ func replace(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
 	return bounded(stdlib.ReplaceFunc)(e, name, args)
 }
 
-// length, lookup and element do not look through their collection, as cty's do: they are often called for each of its members.
+// length, lookup and element do not look through their collection, as cty's do: they are often called for each of its
+// members.
 func length(e *Evaluator, name string, args []cty.Value) (cty.Value, error) {
 	switch {
 	case len(args) != 1 || args[0].IsNull():

@@ -63,7 +63,8 @@ func (e *Evaluator) Module(steps []planfile.ModuleStep) *Module {
 	return m
 }
 
-// Resource returns the block of a resource instance and the scope of its arguments. The block is nil if it is not configured.
+// Resource returns the block of a resource instance and the scope of its arguments.
+// The block is nil if it is not configured.
 func (e *Evaluator) Resource(address planfile.Address) (Scope, *config.Block) {
 	m := e.Module(address.ModuleSteps())
 	if m == nil {
@@ -155,7 +156,9 @@ func (m *Module) output(block *config.Block) cty.Value {
 }
 
 func (m *Module) local(name string) cty.Value {
-	return m.once(named{name: name}, func() cty.Value { return m.Scope().Value(m.evaluator.Syntax(m.Config.Locals[name])) })
+	return m.once(named{name: name}, func() cty.Value {
+		return m.Scope().Value(m.evaluator.Syntax(m.Config.Locals[name]))
+	})
 }
 
 func (m *Module) variable(name string) cty.Value {
@@ -216,7 +219,8 @@ func (e *Evaluator) declared(block *config.Block, v cty.Value) cty.Value {
 	if t.IsListType() || t.IsSetType() {
 		v = e.asList(v)
 	}
-	if t == cty.DynamicPseudoType || v.Type().IsCollectionType() && v.Type().ElementType().IsPrimitiveType() && v.Type().Equals(t) {
+	if t == cty.DynamicPseudoType ||
+		v.Type().IsCollectionType() && v.Type().ElementType().IsPrimitiveType() && v.Type().Equals(t) {
 		return v
 	}
 	// A part of unknown type could change what "any" turns out to be for the others.

@@ -23,7 +23,9 @@ func (e *Evaluator) index() *objects {
 	if e.objects != nil {
 		return e.objects
 	}
-	x := &objects{map[planfile.Address]*value.Lazy{}, map[planfile.Address][]planfile.Key{}, map[string][]planfile.Key{}}
+	x := &objects{
+		map[planfile.Address]*value.Lazy{}, map[planfile.Address][]planfile.Key{}, map[string][]planfile.Key{},
+	}
 	modules := map[string]bool{"": true}
 	add := func(address planfile.Address, v *value.Lazy) {
 		if x.values[address] != nil {
@@ -83,7 +85,8 @@ func (m *Module) resource(ref config.Reference) (cty.Value, value.Path, error) {
 	if slices.ContainsFunc(block.Nested("lifecycle"), func(b *config.Block) bool { return b.Attr("enabled") != nil }) {
 		return cty.DynamicVal, nil, nil
 	}
-	if key.Kind != planfile.UnknownKey && (key.Kind == planfile.NoKey || m.evaluator.index().values[m.addressOf(block, key)] != nil) {
+	if key.Kind != planfile.UnknownKey &&
+		(key.Kind == planfile.NoKey || m.evaluator.index().values[m.addressOf(block, key)] != nil) {
 		v, rest := m.instance(block, key, ref.Path)
 		return v, rest, nil
 	}
@@ -106,7 +109,8 @@ func (m *Module) instance(block *config.Block, key planfile.Key, path value.Path
 	if !e.spend(decoding) {
 		return cty.DynamicVal, nil
 	}
-	found := e.plan.Schema(planfile.Provider{Source: m.Config.ProviderSource(config.ProviderOf(block), e.plan.Producer)}, address)
+	provider := planfile.Provider{Source: m.Config.ProviderSource(config.ProviderOf(block), e.plan.Producer)}
+	found := e.plan.Schema(provider, address)
 	if found.Outdated {
 		found = schema.Schema{}
 	}

@@ -84,7 +84,8 @@ func (tr *tracer) term(t Term, direct bool) {
 	}
 	s := t.Scope
 	switch expr := t.Expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.AnonSymbolExpr:
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr,
+		*hclsyntax.AnonSymbolExpr:
 		a, _ := s.access(expr) // a key that fails stands for every member
 		if path := slices.Concat(a.path, t.Path); a.base != nil {
 			tr.term(Term{s, a.base, path}, direct)

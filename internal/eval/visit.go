@@ -111,7 +111,8 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 		v.owner = m.addressOf(block, planfile.Key{})
 	case block.Type == "locals":
 		for _, name := range block.AttrNames() {
-			if v.owner.Type, v.owner.Name = "local", name; m.Config.Locals[name] == block.Attrs[name] { // else it is overridden
+			// Else it is overridden.
+			if v.owner.Type, v.owner.Name = "local", name; m.Config.Locals[name] == block.Attrs[name] {
 				v.expr(m.Scope(), block.Attrs[name].Syntax(), nil)
 			}
 		}
@@ -152,7 +153,8 @@ func (v *visitor) body(s Scope, block *config.Block, except ...string) {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		if blocks := block.Nested(name); slices.ContainsFunc(blocks, hasDynamic) { // blocks of a JSON file look like attributes
+		// Blocks of a JSON file look like attributes.
+		if blocks := block.Nested(name); slices.ContainsFunc(blocks, hasDynamic) {
 			for _, nested := range blocks {
 				v.markBlock(nested)
 				v.body(s, nested)
@@ -176,7 +178,9 @@ func (v *visitor) body(s Scope, block *config.Block, except ...string) {
 
 func hasDynamic(block *config.Block) bool {
 	return len(block.Nested("dynamic")) > 0 ||
-		slices.ContainsFunc(block.AttrNames(), func(name string) bool { return slices.ContainsFunc(block.Nested(name), hasDynamic) })
+		slices.ContainsFunc(block.AttrNames(), func(name string) bool {
+			return slices.ContainsFunc(block.Nested(name), hasDynamic)
+		})
 }
 
 // eachRound makes one round even over an empty list, set or map, whose type still says what its elements would be.

@@ -236,7 +236,8 @@ func (s *Scanner) next(closer byte) (more bool) {
 	return false
 }
 
-// SkipIf skips the next value if it is the very object whose text is given, which is many times faster than checking it again.
+// SkipIf skips the next value if it is the very object whose text is given, which is many times faster than checking it
+// again.
 func (s *Scanner) SkipIf(object string) bool {
 	if s.Peek() != '{' || object == "" || !strings.HasPrefix(s.text[s.pos:], object) {
 		return false

@@ -54,7 +54,8 @@ func skipString(text string, i int) (end int, escaped bool) {
 		for ; i+8 < len(text); i += 8 {
 			word := wordAt(text, i)
 			quotes, slashes := word^'"'*eachByte, word^'\\'*eachByte
-			if special := ((quotes - eachByte) | (slashes - eachByte) | (word - ' '*eachByte)) &^ word & highBits; special != 0 {
+			special := ((quotes - eachByte) | (slashes - eachByte) | (word - ' '*eachByte)) &^ word & highBits
+			if special != 0 {
 				i += bits.TrailingZeros64(special) / 8
 				break
 			}

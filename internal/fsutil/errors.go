@@ -52,7 +52,8 @@ func alreadyExists(name string) error {
 }
 
 func isInput(name string) error {
-	return refusal("output-is-input", name, errors.New("the file is also an input"), "choose another name for the output")
+	return refusal("output-is-input", name, errors.New("the file is also an input"),
+		"choose another name for the output")
 }
 
 func isFolder(name string) error {
@@ -60,5 +61,6 @@ func isFolder(name string) error {
 }
 
 func reservedName(name, device string) error {
-	return refusal("device-name", name, errors.New("Windows reserves the name "+device+" for a device"), "choose another name")
+	return refusal("device-name", name, errors.New("Windows reserves the name "+device+" for a device"),
+		"choose another name")
 }

@@ -94,7 +94,8 @@ func (w Writer) missingFolders(dir string, below []string) ([]string, error) {
 		case err != nil:
 			return nil, cannotWrite(folder, err)
 		case IsLink(info) && !info.IsDir():
-			return nil, refusal("link-in-the-way", folder, errors.New("it is a link, which could lead out of the folder"),
+			return nil, refusal("link-in-the-way", folder,
+				errors.New("it is a link, which could lead out of the folder"),
 				"remove the link, or extract into a new folder")
 		case !info.IsDir():
 			return nil, notFolder(folder)
@@ -137,5 +138,6 @@ func (w Writer) place(change *change, dir string, placements []placement) error 
 func IsLink(info fs.FileInfo) bool { return info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
 
 func notFolder(name string) error {
-	return refusal("not-a-folder", name, errors.New("it is a file, and a folder is needed"), "remove it, or extract into a new folder")
+	return refusal("not-a-folder", name, errors.New("it is a file, and a folder is needed"),
+		"remove it, or extract into a new folder")
 }

@@ -38,7 +38,8 @@ func checkNames(files []File) (folders []string, err error) {
 					folders = append(folders, mine.path)
 				}
 			case other.path != mine.path:
-				err = fmt.Errorf(`"%s" and "%s" differ only in case or in how accents are encoded, so Windows or macOS takes them for one`, mine.path, other.path)
+				err = fmt.Errorf(
+					`"%s" and "%s" differ only in case or in how accents are encoded, so Windows or macOS takes them for one`, mine.path, other.path)
 			case other.folder != mine.folder:
 				err = fmt.Errorf(`it and "%s" need "%s" to be both a file and a folder`, other.by, mine.path)
 			case !mine.folder:
@@ -54,7 +55,8 @@ func checkNames(files []File) (folders []string, err error) {
 
 func checkParts(name string, parts []string) error {
 	const maxLength = 4096 // PATH_MAX; it also bounds the work on one name
-	if pathutil.Windows.Kind(name) != pathutil.Relative || slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), "..") {
+	if pathutil.Windows.Kind(name) != pathutil.Relative ||
+		slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), "..") {
 		return errors.New("the name could leave the folder")
 	}
 	if len(name) > maxLength {

@@ -1,4 +1,5 @@
-// Package info gathers the facts about a plan that are not changes: who made it, for which state, and where it holds secrets.
+// Package info gathers the facts about a plan that are not changes: who made it, for which state, and where it holds
+// secrets.
 package info
 
 import (
@@ -85,8 +86,10 @@ func setting(name string, marked value.Value) Setting {
 func Gather(plan *loaded.Plan) (*Facts, error) {
 	mask := plan.Mask
 	f := &Facts{
-		Plan: plan.Input.Name, Form: "saved plan", Producer: plan.Producer, Version: plan.Version, Time: plan.Made().UTC(), Mode: plan.Mode,
-		Errored: plan.Errored, Complete: plan.Complete, Redacted: plan.Redacted, HasChanges: plan.HasChanges(), Totals: diff.Total(plan.Plan),
+		Plan: plan.Input.Name, Form: "saved plan", Producer: plan.Producer, Version: plan.Version,
+		Time: plan.Made().UTC(), Mode: plan.Mode,
+		Errored: plan.Errored, Complete: plan.Complete, Redacted: plan.Redacted, HasChanges: plan.HasChanges(),
+		Totals:    diff.Total(plan.Plan),
 		Providers: providers(plan.Plan), Modules: modules(plan), Variables: variables(plan),
 	}
 	for _, target := range plan.Targets {

@@ -57,7 +57,8 @@ func opensLikeJSONPlan(name string, head []byte) bool {
 		return true
 	}
 	return (isData || hasPrefix(head, "{", "[") || containsAny(firstLine, `{"`)) && containsAny(head,
-		`"format_version`, `"planned_values"`, `"resource_changes"`, `"applyable"`, `"provider_config"`, `"root_module"`,
+		`"format_version`, `"planned_values"`, `"resource_changes"`, `"applyable"`,
+		`"provider_config"`, `"root_module"`,
 		`"encrypted_data"`, `"remote_plan_format"`, `"plan_format_version"`)
 }
 

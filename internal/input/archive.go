@@ -81,7 +81,9 @@ func (u *unwrapper) zipMembers(at origin, index *zip.Reader) findings {
 	var entries []entry
 	for _, file := range index.File {
 		if file.Mode().IsRegular() {
-			entries = append(entries, entry{file.Name, file.UncompressedSize64, file.Modified, func() (io.Reader, error) { return file.Open() }})
+			entries = append(entries, entry{
+				file.Name, file.UncompressedSize64, file.Modified, func() (io.Reader, error) { return file.Open() },
+			})
 		}
 	}
 	return u.members(at, formatZip, entries)

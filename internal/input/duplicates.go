@@ -41,7 +41,9 @@ func staleJSON(document, saved *loaded.Plan) error {
 		Code:    "stale-json",
 		Summary: "the unit " + document.Title() + " has a JSON document of another plan than " + saved.Input.Name,
 		Path:    document.Input.Name,
-		Hints:   []string{"one of them is left from an earlier run; delete the unit's .terragrunt-cache and plan again"},
+		Hints: []string{
+			"one of them is left from an earlier run; delete the unit's .terragrunt-cache and plan again",
+		},
 	}
 }
 
@@ -137,7 +139,9 @@ func samePlan(saved, document *planfile.Plan) bool {
 		return false
 	}
 	changes := func(plan *planfile.Plan) []*planfile.ResourceChange {
-		return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *planfile.ResourceChange) bool { return !c.IsChange() })
+		return slices.DeleteFunc(slices.Clone(plan.Changes), func(c *planfile.ResourceChange) bool {
+			return !c.IsChange()
+		})
 	}
 	return slices.EqualFunc(changes(saved), changes(document), func(a, b *planfile.ResourceChange) bool {
 		return a.Address == b.Address && a.DeposedKey == b.DeposedKey && sameChange(a.Change, b.Change)

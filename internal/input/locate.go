@@ -48,7 +48,9 @@ func (f *Finder) locate(arg string) ([]*target, findings) {
 
 func (f *Finder) takeStdin() error {
 	if f.stdinTaken || f.Stdin == nil {
-		return &diag.Diagnostic{Code: "stdin-twice", Summary: "standard input can be read only once", Hints: []string{`give "-" once`}}
+		return &diag.Diagnostic{
+			Code: "stdin-twice", Summary: "standard input can be read only once", Hints: []string{`give "-" once`},
+		}
 	}
 	f.stdinTaken = true
 	return nil

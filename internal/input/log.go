@@ -55,7 +55,9 @@ func (s *logScanner) scan() error {
 			return err
 		}
 		if work -= scanned; work < 0 {
-			return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: "text with too much broken JSON to search"}
+			return &planfile.NotPlanError{
+				Kind: planfile.ContentDamaged, Description: "text with too much broken JSON to search",
+			}
 		}
 		from = next
 	}

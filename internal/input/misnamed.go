@@ -81,7 +81,9 @@ func namesake(name, plan string) error {
 	return &diag.Diagnostic{
 		Code: string(planfile.ContentUnknown), Path: name,
 		Summary: "this is no plan, but has the name of the plan " + plan,
-		Hints:   []string{"the step that should have written it probably failed; if it is another file, name the plans"},
+		Hints: []string{
+			"the step that should have written it probably failed; if it is another file, name the plans",
+		},
 	}
 }
 

@@ -16,16 +16,22 @@ import (
 
 // cannotOpen explains why the path arg could not be opened or read.
 func (f *Finder) cannotOpen(arg string, err error) *diag.Diagnostic {
-	d := &diag.Diagnostic{Code: "read-failed", Summary: "cannot open", Path: arg, Resolved: f.resolve(arg), Cause: fsutil.Cause(err)}
+	d := &diag.Diagnostic{
+		Code: "read-failed", Summary: "cannot open", Path: arg, Resolved: f.resolve(arg), Cause: fsutil.Cause(err),
+	}
 	switch {
 	case errors.Is(err, pathutil.ErrEmpty):
 		d.Code, d.Hints = "not-found", []string{"a variable in the command may not be set"}
 	case errors.Is(err, errDevice):
 		d.Code, d.Hints = "device-name", []string{`name a file, or "-" for standard input`}
 	case fsutil.IsHeld(err):
-		d.Code, d.Hints = "file-held", []string{"another program has the file open; close it, or wait until the plan has been written"}
+		d.Code, d.Hints = "file-held", []string{
+			"another program has the file open; close it, or wait until the plan has been written",
+		}
 	case errors.Is(err, fs.ErrPermission):
-		d.Code, d.Hints = "permission-denied", []string{"check who owns it; a plan made in a container often belongs to root"}
+		d.Code, d.Hints = "permission-denied", []string{
+			"check who owns it; a plan made in a container often belongs to root",
+		}
 	case isMissing(err):
 		d.Code = "not-found"
 		f.explainMissing(d)
@@ -61,7 +67,10 @@ func (f *Finder) explainMissing(d *diag.Diagnostic) {
 func missingRootHints(full string) []string {
 	switch root, _ := pathutil.Host().SplitRoot(full); pathutil.Host().Kind(root) {
 	case pathutil.DriveAbsolute:
-		return []string{"there is no drive " + strings.TrimRight(root, `\/`) + " here; a mapped drive exists only for the logon that mapped it"}
+		return []string{
+			"there is no drive " + strings.TrimRight(root, `\/`) +
+				" here; a mapped drive exists only for the logon that mapped it",
+		}
 	case pathutil.UNC:
 		return []string{"the share " + root + " cannot be reached; check its name, the network and your access to it"}
 	}
@@ -114,7 +123,8 @@ func (f *Finder) names(folder string) []string {
 func closest(word string, candidates []string) string {
 	best, bound := "", min(3, len(word)/2+1)
 	for _, candidate := range candidates {
-		if distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil); distance < bound && candidate != word {
+		distance := levenshtein.Distance(strings.ToLower(word), strings.ToLower(candidate), nil)
+		if distance < bound && candidate != word {
 			best, bound = candidate, distance
 		}
 	}

@@ -23,7 +23,10 @@ func (f *Finder) Existing(arg string) (path string, notes []*diag.Diagnostic, er
 // which the most exists already.
 func (f *Finder) Output(arg string) (path string, notes []*diag.Diagnostic, err error) {
 	refuse := func(cause error, hints ...string) (string, []*diag.Diagnostic, error) {
-		return "", nil, &diag.Diagnostic{Code: "bad-output-path", Summary: "cannot write", Path: arg, Cause: cause, Hints: append(shellHints(arg), hints...)}
+		return "", nil, &diag.Diagnostic{
+			Code: "bad-output-path", Summary: "cannot write", Path: arg, Cause: cause,
+			Hints: append(shellHints(arg), hints...),
+		}
 	}
 	if _, isDevice := pathutil.DeviceName(arg); isDevice && onWindows() {
 		return arg, nil, nil

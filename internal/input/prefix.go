@@ -38,7 +38,8 @@ func unitInPrefix(prefix []byte) string {
 	}
 	unit := before[open+1:]
 	// Other logs put a level or a time in brackets.
-	if !strings.HasSuffix(strings.TrimSpace(before[:open]), "STDOUT") && (open > 0 || !strings.Contains(unit, "/") || strings.Contains(unit, " ")) {
+	if !strings.HasSuffix(strings.TrimSpace(before[:open]), "STDOUT") &&
+		(open > 0 || !strings.Contains(unit, "/") || strings.Contains(unit, " ")) {
 		return ""
 	}
 	return unit

@@ -68,7 +68,8 @@ func Explain(name string, err error) *diag.Diagnostic {
 	case errors.Is(err, planfile.ErrNoPassphrase):
 		explain("no-passphrase", "set PLANINSPECT_PASSPHRASE or pass --passphrase-file FILE", decryptHint)
 	case errors.Is(err, planfile.ErrWrongPassphrase):
-		explain("wrong-passphrase", "check the passphrase; a method that sets aad, or a chained key provider, fails the same way", decryptHint)
+		explain("wrong-passphrase",
+			"check the passphrase; a method that sets aad, or a chained key provider, fails the same way", decryptHint)
 	case otherKey, errors.Is(err, planfile.ErrTooManyIterations):
 		explain("unsupported-encryption", decryptHint[len("or "):])
 	case errors.Is(err, errNotUTF8):
@@ -87,7 +88,9 @@ func double(limit *planfile.LimitError) string {
 func remedy(kind planfile.Content) []string {
 	switch kind {
 	case planfile.ContentEmpty:
-		return []string{"the step that should have written it probably failed; in a pipeline, set -o pipefail", savePlanHint}
+		return []string{
+			"the step that should have written it probably failed; in a pipeline, set -o pipefail", savePlanHint,
+		}
 	case planfile.ContentTruncated:
 		return []string{"copy or download it again; if it was stored in several chunks, join them first"}
 	case planfile.ContentDamaged:
@@ -95,9 +98,13 @@ func remedy(kind planfile.Content) []string {
 	case planfile.ContentExtraBytes:
 		return []string{"the other bytes may be a plan too; give each file as an argument of its own"}
 	case planfile.ContentLineEnds:
-		return []string{`copy the original again as a binary file; for Git, add a line such as "*.tfplan binary" to .gitattributes`}
+		return []string{
+			`copy the original again as a binary file; for Git, add a line such as "*.tfplan binary" to .gitattributes`,
+		}
 	case planfile.ContentReencoded:
-		return []string{"the lost bytes cannot be restored; use the file that -out wrote, and copy it with Copy-Item rather than > or |"}
+		return []string{
+			"the lost bytes cannot be restored; use the file that -out wrote, and copy it with Copy-Item rather than > or |",
+		}
 	case planfile.ContentConsole:
 		return []string{"a redirect keeps only the printed text; " + savePlanHint}
 	case planfile.ContentJSONStream:
@@ -133,13 +140,19 @@ func damage(layer format, err error) error {
 		return err
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return &planfile.NotPlanError{Kind: planfile.ContentTruncated, Description: fmt.Sprintf("truncated %s data", layer)}
+		return &planfile.NotPlanError{
+			Kind: planfile.ContentTruncated, Description: fmt.Sprintf("truncated %s data", layer),
+		}
 	}
-	return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: fmt.Sprintf("damaged %s data (%v)", layer, fsutil.Cause(err))}
+	return &planfile.NotPlanError{
+		Kind: planfile.ContentDamaged, Description: fmt.Sprintf("damaged %s data (%v)", layer, fsutil.Cause(err)),
+	}
 }
 
 func noPlanIn(name, container string) *diag.Diagnostic {
-	return &diag.Diagnostic{Code: "no-plan", Path: name, Summary: "there is no plan in this " + container, Hints: []string{savePlanHint}}
+	return &diag.Diagnostic{
+		Code: "no-plan", Path: name, Summary: "there is no plan in this " + container, Hints: []string{savePlanHint},
+	}
 }
 
 func note(code, name, summary string) *diag.Diagnostic {

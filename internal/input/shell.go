@@ -14,7 +14,8 @@ func (f *Finder) CheckArgs(args []string) error {
 	for i := 1; i < len(args) && args[i-1] != "--"; i++ {
 		flag, rest := args[i-1], args[i]
 		name, value, assigns := strings.Cut(flag, "=")
-		if !assigns || !strings.HasPrefix(name, "-") || strings.HasPrefix(name, "--") || strings.Contains(value, ".") || !strings.HasPrefix(rest, ".") {
+		if !assigns || !strings.HasPrefix(name, "-") || strings.HasPrefix(name, "--") || strings.Contains(value, ".") ||
+			!strings.HasPrefix(rest, ".") {
 			continue
 		}
 		if value != "" {

@@ -58,7 +58,8 @@ func (f *Finder) settleUnits(found *findings) {
 			source.Title = unit
 			key := slot{unit, source.IsJSON}
 			// Terragrunt copies the unit's folder into every cache folder it makes.
-			if slices.ContainsFunc(rivals[key], func(other Source) bool { return bytes.Equal(other.Data, source.Data) }) {
+			if slices.ContainsFunc(rivals[key],
+				func(other Source) bool { return bytes.Equal(other.Data, source.Data) }) {
 				continue
 			}
 			rivals[key] = append(rivals[key], source)

@@ -96,7 +96,10 @@ func (u *unwrapper) decrypt(at origin, data []byte) findings {
 	if errors.Is(err, planfile.ErrNoPassphrase) {
 		var passphrase string
 		if passphrase, err = u.finder.askPassphrase(); err != nil {
-			return failed(&diag.Diagnostic{Code: "no-passphrase", Path: at.Name, Summary: "cannot get the passphrase of this encrypted plan", Cause: err})
+			return failed(&diag.Diagnostic{
+				Code: "no-passphrase", Path: at.Name, Summary: "cannot get the passphrase of this encrypted plan",
+				Cause: err,
+			})
 		}
 		plan, err = planfile.Decrypt(data, passphrase)
 	}

@@ -93,7 +93,8 @@ func (f Finder) search(folders []string, file string) (string, int) {
 // likeliest returns the first folder that holds the root module's first file, or else the first of all.
 func (f Finder) likeliest(folders []string, plan *loaded.Plan) string {
 	for _, folder := range folders {
-		if plan.Config != nil && len(plan.Config.Root.Files) > 0 && f.exists(path.Join(folder, plan.Config.Root.Files[0].Path)) {
+		if plan.Config != nil && len(plan.Config.Root.Files) > 0 &&
+			f.exists(path.Join(folder, plan.Config.Root.Files[0].Path)) {
 			return folder
 		}
 	}

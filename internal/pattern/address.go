@@ -29,7 +29,8 @@ func ParseAddress(text string) (Address, error) {
 	for {
 		name, key, bracketed := strings.Cut(rest, "[")
 		if strings.ContainsAny(name, "], \t\"'") {
-			return Address{}, errors.New(strconv.Quote(text) + " is not one address pattern; to give several, repeat the flag")
+			return Address{}, errors.New(
+				strconv.Quote(text) + " is not one address pattern; to give several, repeat the flag")
 		}
 		p.plain += name
 		p.names += name
@@ -69,7 +70,8 @@ func trimQuotes(key, quote string) string {
 	return key
 }
 
-// Matches reports whether the pattern covers an address. One that does not start with "module." matches in every module.
+// Matches reports whether the pattern covers an address.
+// One that does not start with "module." matches in every module.
 func (p Address) Matches(address planfile.Address) bool {
 	if !p.namesModule() {
 		address.Module = ""

@@ -188,5 +188,7 @@ func (g *Gates) checkAge(plan *loaded.Plan) error {
 	if made.IsZero() {
 		summary = "its age is not recorded, so --max-age cannot pass"
 	}
-	return &diag.Diagnostic{Code: "plan-too-old", Summary: summary, Path: plan.Input.Name, Hints: []string{"plan again"}}
+	return &diag.Diagnostic{
+		Code: "plan-too-old", Summary: summary, Path: plan.Input.Name, Hints: []string{"plan again"},
+	}
 }

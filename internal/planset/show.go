@@ -53,8 +53,9 @@ func (r *Report) Write(w io.Writer) error {
 	err := r.view.Format.Show(w, r.Reports, r.view.Options)
 	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
 		return &diag.Diagnostic{
-			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", r.view.MaxSize),
-			Cause: tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
+			Code:    "max-size-too-small",
+			Summary: fmt.Sprintf("the report cannot be cut to %d characters", r.view.MaxSize),
+			Cause:   tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
 		}
 	}
 	return err

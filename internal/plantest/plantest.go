@@ -91,8 +91,11 @@ func Change(t testing.TB, address, before, after string, sensitive ...string) *p
 		marks = append(marks, value.Path{{Name: name}})
 	}
 	provider, _, _ := strings.Cut(parsed.Type, "_")
-	change := &planfile.ResourceChange{Address: parsed, Provider: planfile.Provider{Source: planfile.Terraform.ImpliedSource(provider)}}
-	change.Before, change.After = value.Ready(Value(t, before).MarkPaths(marks)), value.Ready(Value(t, after).MarkPaths(marks))
+	change := &planfile.ResourceChange{
+		Address: parsed, Provider: planfile.Provider{Source: planfile.Terraform.ImpliedSource(provider)},
+	}
+	change.Before, change.After = value.Ready(Value(t, before).MarkPaths(marks)), value.Ready(Value(t, after).
+		MarkPaths(marks))
 	switch change.Action = planfile.Update; "null" {
 	case before:
 		change.Action = planfile.Create

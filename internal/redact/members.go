@@ -31,7 +31,8 @@ func (r *redactor) members() {
 				if rewritten[file] == nil {
 					rewritten[file] = r.source(file)
 				}
-				name := planfile.SourceModule{Key: module.Key}.Member(file.Path[strings.LastIndexByte(file.Path, '/')+1:])
+				base := file.Path[strings.LastIndexByte(file.Path, '/')+1:]
+				name := planfile.SourceModule{Key: module.Key}.Member(base)
 				known[name] = true
 				archive.Set(name, rewritten[file])
 			}

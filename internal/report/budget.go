@@ -51,7 +51,8 @@ const (
 )
 
 var lossNouns = [lostSpelling]string{
-	"DESTROYED or replaced resource", "finding", "risk", "plan total", "other change", "instance name", "diff", "diff line", "remark",
+	"DESTROYED or replaced resource", "finding", "risk", "plan total", "other change", "instance name",
+	"diff", "diff line", "remark",
 }
 
 // wording is one way to write a piece.
@@ -92,7 +93,8 @@ func (d *draft) add(within *frame, wordings ...wording) {
 	d.lost[wordings[0].lost] += wordings[0].count
 }
 
-// fit chooses the wordings, the most needed first. It returns the size, which is above the limit if what is essential is.
+// fit chooses the wordings, the most needed first. It returns the size, which is above the limit if what is essential
+// is.
 func (d *draft) fit(limit int) int {
 	type step struct {
 		*piece
@@ -109,7 +111,9 @@ func (d *draft) fit(limit int) int {
 			counted[f], whole = true, whole+f.size()
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b step) int { return int(a.wordings[a.index].rank) - int(b.wordings[b.index].rank) })
+	slices.SortStableFunc(steps, func(a, b step) int {
+		return int(a.wordings[a.index].rank) - int(b.wordings[b.index].rank)
+	})
 	for _, s := range steps {
 		next := s.wordings[s.index]
 		if next.rank > destroyedName && d.lost[lostDestroyed] > 0 {

@@ -125,7 +125,9 @@ func markVarying(parts, others []part) (anyVaries bool) {
 		if p.shape == remarkShape {
 			continue
 		}
-		at := slices.IndexFunc(others, func(other part) bool { return other.name == p.name && other.shape != remarkShape })
+		at := slices.IndexFunc(others, func(other part) bool {
+			return other.name == p.name && other.shape != remarkShape
+		})
 		if at < 0 {
 			p.varies, anyVaries = true, true
 			continue

@@ -37,7 +37,8 @@ func writeFacts(w io.Writer, f *info.Facts, _ Options) error {
 	if f.Backend != nil {
 		rows("Backend", append([]string{f.Backend.Type}, settingLines(f.Backend.Settings)...)...)
 		rows("Workspace", f.Backend.Workspace)
-		rows("State", fmt.Sprintf("serial %d, lineage %s, %s", f.State.Serial, cmp.Or(f.State.Lineage, "none yet"), diff.Count(f.State.Objects, "object")))
+		rows("State", fmt.Sprintf("serial %d, lineage %s, %s", f.State.Serial, cmp.Or(f.State.Lineage, "none yet"),
+			diff.Count(f.State.Objects, "object")))
 	}
 	var providers []string
 	for _, provider := range f.Providers {
@@ -99,7 +100,8 @@ func secretLines(f *info.Facts) []string {
 	}
 	prefixes := map[string]string{"variables": "var.", "outputs": "output.", "backend": "backend "}
 	for _, place := range f.Secrets[:min(maxPlaces, len(f.Secrets))] {
-		lines = append(lines, strings.TrimSuffix(prefixes[place.Section]+place.Name+": "+strings.Join(place.Parts, ", "), ": "))
+		lines = append(lines,
+			strings.TrimSuffix(prefixes[place.Section]+place.Name+": "+strings.Join(place.Parts, ", "), ": "))
 	}
 	if more := len(f.Secrets) - maxPlaces; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which --format json lists", more))

@@ -33,7 +33,8 @@ func writeFindings(w io.Writer, result *check.Result, options Options) error {
 
 func (t *terminal) finding(f check.Finding, namePlan bool) {
 	labelled := func(label, text string) { fmt.Fprintln(t, strings.TrimRight("  "+label+diag.Escape(text), " ")) }
-	title := t.colors.paint(bold+";"+severityColors[f.Severity], string(f.Severity)) + ": " + t.colors.paint(bold, f.Rule)
+	title := t.colors.paint(bold+";"+severityColors[f.Severity], string(f.Severity)) +
+		": " + t.colors.paint(bold, f.Rule)
 	if f.File != "" {
 		title += fmt.Sprintf(" at %s:%d", diag.EscapeInline(f.Location.Path), f.Location.Line)
 	}

@@ -150,7 +150,8 @@ func (f folder) wholeMembers(n *diff.Node, nodes []diff.Node) []part {
 	for i := range nodes {
 		member := &nodes[i]
 		v := member.Value()
-		isUnset := v.Kind() == value.Null || v.Kind() == value.String && v.IsEmpty() && member.Op != diff.Added && !f.all
+		isUnset := v.Kind() == value.Null ||
+			v.Kind() == value.String && v.IsEmpty() && member.Op != diff.Added && !f.all
 		switch {
 		case n.HasAttributes() && isUnset:
 		case member.IsBlock():

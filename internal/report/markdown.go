@@ -198,7 +198,9 @@ func (m *markdown) findings() {
 	}
 	for i, report := range m.reports {
 		for _, reason := range unchecked(report) {
-			m.add(list, wording{"- **Not checked**" + m.inPlan(i) + ": " + prose(reason, code) + "\n", seriousFinding, lostFinding, 1})
+			m.add(list, wording{
+				"- **Not checked**" + m.inPlan(i) + ": " + prose(reason, code) + "\n", seriousFinding, lostFinding, 1,
+			})
 		}
 	}
 }

@@ -29,7 +29,9 @@ func (m *markdown) changes(index int) {
 	}
 	if len(report.Outputs) > 0 {
 		var lines []line
-		eachLine(folder{all: m.options.All}.outputs(report.Outputs), 0, false, func(l line) { lines = append(lines, l) })
+		eachLine(folder{all: m.options.All}.outputs(report.Outputs), 0, false, func(l line) {
+			lines = append(lines, l)
+		})
 		open := openDetails(diff.Count(len(report.Outputs), "output"))
 		short, dropped := abridged(lines)
 		wordings := []wording{{open + fencedDiff(short) + closeDetails, changedDiff, lostDiff, 1}}

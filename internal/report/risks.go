@@ -9,7 +9,9 @@ import (
 	"github.com/planinspect/planinspect/internal/diff"
 )
 
-var rankColors = map[check.Rank]string{check.Critical: red, check.Serious: yellow, check.Notable: yellow, check.Routine: faint}
+var rankColors = map[check.Rank]string{
+	check.Critical: red, check.Serious: yellow, check.Notable: yellow, check.Routine: faint,
+}
 
 // riskList prints every risk in full, for the check command.
 func (t *terminal) riskList(result *check.Result) {

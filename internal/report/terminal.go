@@ -17,7 +17,9 @@ type terminal struct {
 }
 
 func newTerminal(w io.Writer, options Options) *terminal {
-	return &terminal{Writer: bufio.NewWriterSize(w, 1<<16), folder: folder{all: options.All}, colors: palette(options.Color)}
+	return &terminal{
+		Writer: bufio.NewWriterSize(w, 1<<16), folder: folder{all: options.All}, colors: palette(options.Color),
+	}
 }
 
 func (t *terminal) say(color, text string) {

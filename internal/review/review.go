@@ -41,7 +41,9 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 	review := &Review{Reports: make([]report.Report, len(plans))}
 	settings := *options.Settings
 	if options.Needs&report.NeedsFindings == 0 && !options.HasGates {
-		settings.Rules = slices.DeleteFunc(slices.Clone(settings.Rules), func(rule check.Rule) bool { return !rule.IsRisk })
+		settings.Rules = slices.DeleteFunc(slices.Clone(settings.Rules), func(rule check.Rule) bool {
+			return !rule.IsRisk
+		})
 	}
 	err := parallel.Each(len(plans), func(i int) error {
 		plan, r := plans[i], &review.Reports[i]
@@ -124,7 +126,9 @@ func hideUnlisted(r *report.Report) {
 		listed[resource.Address] = true
 	}
 	isUnlisted := func(f check.Finding) bool {
-		return len(f.Instances) > 0 && !slices.ContainsFunc(f.Instances, func(address string) bool { return listed[address] })
+		return len(f.Instances) > 0 && !slices.ContainsFunc(f.Instances, func(address string) bool {
+			return listed[address]
+		})
 	}
 	all := len(r.Findings) + len(r.Risks)
 	r.Findings, r.Risks = slices.DeleteFunc(r.Findings, isUnlisted), slices.DeleteFunc(r.Risks, isUnlisted)
@@ -163,7 +167,9 @@ func causesOf(explainer *why.Explainer, differ *diff.Differ) func(*diff.Resource
 			return nil
 		})
 		if err != nil {
-			return []why.Step{{Text: `an internal error, of which "planinspect why" tells more, kept this from being explained`}}
+			return []why.Step{
+				{Text: `an internal error, of which "planinspect why" tells more, kept this from being explained`},
+			}
 		}
 		return steps
 	}

@@ -111,7 +111,8 @@ func tooDeep(source []byte, maxDepth int, lex lexer) bool {
 	levels, depth, directives := []level{{linewise: true}}, 0, 0
 	for i, token := range tokens {
 		switch top := levels[len(levels)-1]; token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp,
+			hclsyntax.TokenTemplateControl:
 			keyword := nextWord(tokens[i+1:])
 			depth++
 			levels = append(levels, level{depth, token.Type == hclsyntax.TokenOBrace && keyword != "for"})

@@ -30,7 +30,8 @@ const (
 
 var (
 	choiceShape = lazyPattern(`^((?:var|output)\.[\w*-]+|` +
-		`(?:module\.` + namePattern + `\.)*(?:data\.)?[\w*-]+\.` + namePattern + `)((?:\.[\w*-]+|` + keyPattern + `)*)$`)
+		`(?:module\.` + namePattern + `\.)*(?:data\.)?[\w*-]+\.` + namePattern + `)((?:\.[\w*-]+|` +
+		keyPattern + `)*)$`)
 	stepShape = lazyPattern(`\.[\w*-]+|` + keyPattern)
 )
 

@@ -74,7 +74,9 @@ func markNamed(v value.Value, name string, picks func(string) bool) value.Value 
 	if name != "" && mayHoldSecret(&v) && picks(name) {
 		return markStrings(v)
 	}
-	return v.Rewrite(func(step value.Step, member value.Value) value.Value { return markNamed(member, step.Name, picks) })
+	return v.Rewrite(func(step value.Step, member value.Value) value.Value {
+		return markNamed(member, step.Name, picks)
+	})
 }
 
 func markStrings(v value.Value) value.Value {

@@ -45,7 +45,8 @@ func reachOf(name, text string, sure evidence) reach {
 		return nowhere
 	case looksLikeCredential(text):
 		return outsideIDs
-	case sure == declaredInput, sure >= marked && len(text) >= longText, isStrong && (sure >= enclosed || isLongAndMixed(text)):
+	case sure == declaredInput, sure >= marked && len(text) >= longText,
+		isStrong && (sure >= enclosed || isLongAndMixed(text)):
 		return word
 	case sure >= marked:
 		return looseWord
@@ -114,7 +115,8 @@ func (l *learner) text(found lesson, depth int) {
 	before := len(l.reaches)
 	l.pieces(found, depth)
 	// A script that is marked for the one secret in it must not take its other lines along.
-	if isExplained := len(l.reaches) > before && strings.Contains(found.text, "\n"); isExplained && found.sure <= marked {
+	isExplained := len(l.reaches) > before && strings.Contains(found.text, "\n")
+	if isExplained && found.sure <= marked {
 		return
 	}
 	how := reachOf(found.name, found.text, found.sure)

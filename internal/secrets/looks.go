@@ -182,7 +182,8 @@ var switchWords = setOf(
 var everydayWords = setOf(
 	"production", "prod", "staging", "stage", "development", "dev", "test", "testing", "sandbox", "preview", "default",
 	"example", "admin", "administrator", "root", "user", "username", "password", "secret", "token", "postgres",
-	"postgresql", "mysql", "mariadb", "oracle", "redis", "master", "main", "primary", "secondary", "standard", "private",
+	"postgresql", "mysql", "mariadb", "oracle", "redis", "master", "main", "primary",
+	"secondary", "standard", "private",
 	"public", "internal", "external", "localhost", "database", "terraform", "ubuntu", "http", "https", "string",
 	"application/json", "allow", "deny",
 )
@@ -199,7 +200,8 @@ func isEveryday(text string) bool {
 
 var (
 	referenceStarts = []string{
-		"${", "%{", "{{", "#{", "%s", "%(", "(sensitive", "(known", "***", "@Microsoft.", "vault:", "ref+", "secretref:",
+		"${", "%{", "{{", "#{", "%s", "%(", "(sensitive", "(known", "***", "@Microsoft.",
+		"vault:", "ref+", "secretref:",
 	}
 	variableShape = lazyPattern(`^(\$[A-Z_]+[A-Z0-9_]*|\$[a-z_]+|\$\d|%\w+%|<[\w -]+>)$`)
 )

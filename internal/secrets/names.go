@@ -106,7 +106,8 @@ func hintOf(name string) hint {
 	case word == "secret" && strings.HasSuffix(name, "_SECRET"): // a variable of the environment
 		found = strongHint
 	case found == noHint:
-		if i := slices.IndexFunc(gluedWords, func(glued string) bool { return strings.HasSuffix(word, glued) }); i >= 0 {
+		i := slices.IndexFunc(gluedWords, func(glued string) bool { return strings.HasSuffix(word, glued) })
+		if i >= 0 {
 			found = hints[gluedWords[i]]
 		}
 	}
@@ -136,7 +137,8 @@ func holdsCredentials(name string) bool {
 // identifierWords end the names of values that say which thing is meant.
 var identifierWords = setOf(
 	"id", "ids", "arn", "arns", "name", "names", "dbname", "username", "user", "login", "host", "hostname", "namespace",
-	"database", "bucket", "port", "region", "zone", "image", "tag", "version", "domain", "endpoint", "address", "project",
+	"database", "bucket", "port", "region", "zone", "image", "tag", "version", "domain",
+	"endpoint", "address", "project",
 	"environment", "env", "engine", "type", "kind", "role", "identifier", "repository", "digest", "commit", "path",
 )
 

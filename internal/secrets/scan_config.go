@@ -129,7 +129,9 @@ func (t *tracer) variable(module *config.Module, block *config.Block) {
 
 func (t *tracer) resource(module *config.Module, block *config.Block, s sink) {
 	address := block.Address()
-	ref := address.SchemaRef(planfile.Provider{Source: module.ProviderSource(config.ProviderOf(block), t.plan.Producer)})
+	ref := address.SchemaRef(planfile.Provider{
+		Source: module.ProviderSource(config.ProviderOf(block), t.plan.Producer),
+	})
 	s.schema = t.plan.Schemas.Lookup(ref).Block
 	open := publications[address.Type]
 	s.isPublished = s.isPublished || open.isOpen(block.Attr(open.kindAttribute).Text())

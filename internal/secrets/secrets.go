@@ -7,7 +7,8 @@
 //	resource "aws_instance" "b" { user_data = "migrate -d ${var.db_pw} && reboot" }
 //
 // the schema declares password, so [Mask.Resource] marks it. The variable flows into it, so [Mask.Variable] hides it,
-// whatever it looks like. The user data holds a copy, so only that span is cut: "migrate -d (sensitive value) && reboot".
+// whatever it looks like. The user data holds a copy, so only that span is cut: "migrate -d (sensitive value) &&
+// reboot".
 //
 // A masked value thus has marks, for what the producer hides too, and cuts, for all else. It must not be printed as
 // it is: package diff and [Blank] turn both into words. Only the mask from Reveal hides nothing.

@@ -90,7 +90,8 @@ var carriers = map[string][]string{
 // remoteParts are where a data source stores what it read of another stack, without that stack's marks.
 var remoteParts = map[string]*pathSet{
 	"terraform_remote_state": newPathSet(
-		value.Path{{Name: "outputs"}, every}, value.Path{{Name: "defaults"}, every}, value.Path{{Name: "config"}, every},
+		value.Path{{Name: "outputs"}, every}, value.Path{{Name: "defaults"}, every},
+		value.Path{{Name: "config"}, every},
 	),
 }
 

@@ -232,7 +232,8 @@ func (f *typedFinder) userInfo(at int) int {
 	switch {
 	case strings.ContainsAny(user, "/?#") || hasPath && strings.Trim(port, "0123456789") == "":
 		return 0
-	case hasPassword && password != "" && !standsForSecret(password), looksLikeCredential(user) && !standsForSecret(user):
+	case hasPassword && password != "" && !standsForSecret(password),
+		looksLikeCredential(user) && !standsForSecret(user):
 		return f.add(at, at+len(info), shaped)
 	}
 	return 0

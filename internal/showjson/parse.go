@@ -49,7 +49,8 @@ func Parse(data []byte, options planfile.Options) (*planfile.Plan, error) {
 	p := &parser{plan: plan, has: map[string]bool{}, samples: map[schema.Ref]string{}, planned: &planfile.State{}}
 	p.Scanner = fastjson.Scan(fastjson.Text(data), plan.Limits.Depth+documentDepth)
 	plan.Schemas = &schema.Resolver{Catalogs: []schema.Catalog{options.Schemas}, Sample: p.sample}
-	if elements := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(`\n`)); int64(elements) > plan.Limits.Size/bytesPerElement {
+	elements := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte(`\n`))
+	if int64(elements) > plan.Limits.Size/bytesPerElement {
 		return nil, &planfile.LimitError{Limit: "size", Max: plan.Limits.Size}
 	}
 	// The search for repeated keys is a pass of its own, which can run beside the other.
@@ -171,10 +172,12 @@ func (p *parser) schemas() {
 func (p *parser) derive() {
 	plan, has := p.plan, p.has
 	plan.Producer = planfile.Terraform
-	if !has["applyable"] && plan.Version != "" && (plan.Since("1.8") || plan.Since("1.6") && strings.Contains(fastjson.Text(plan.Document), "registry.opentofu.org/")) {
+	if !has["applyable"] && plan.Version != "" && (plan.Since("1.8") ||
+		plan.Since("1.6") && strings.Contains(fastjson.Text(plan.Document), "registry.opentofu.org/")) {
 		plan.Producer = planfile.OpenTofu
 	}
-	if len(plan.Changes) == 0 && len(plan.Drift) > 0 && (plan.Applyable || !has["applyable"]) { // any other plan lists unchanged resources too
+	// Any other plan lists unchanged resources too.
+	if len(plan.Changes) == 0 && len(plan.Drift) > 0 && (plan.Applyable || !has["applyable"]) {
 		plan.Mode = planfile.RefreshOnlyMode
 	}
 	if plan.IsInvoke() {
@@ -187,8 +190,11 @@ func (p *parser) derive() {
 	}
 	if !has["errored"] && plan.Since("1.4") && !plan.Since("1.6") {
 		// These releases save a failed plan, but do not say so in JSON. Only a failed condition gives it away.
-		plan.Errored = slices.ContainsFunc(plan.Checks, func(c planfile.Check) bool { return c.Kind != "check" && (c.Status == "fail" || c.Status == "error") })
-		plan.Notes = append(plan.Notes, "JSON from Terraform 1.4 and 1.5 does not record whether planning failed; the saved plan does")
+		plan.Errored = slices.ContainsFunc(plan.Checks, func(c planfile.Check) bool {
+			return c.Kind != "check" && (c.Status == "fail" || c.Status == "error")
+		})
+		plan.Notes = append(plan.Notes,
+			"JSON from Terraform 1.4 and 1.5 does not record whether planning failed; the saved plan does")
 	}
 	if !has["complete"] {
 		plan.Complete = !plan.Errored
@@ -259,9 +265,11 @@ func (p *parser) sample(ref schema.Ref) (names []string) {
 func checksOf(list value.Value) (checks []planfile.Check) {
 	for _, entry := range list.Members() {
 		address := entry.Value.Get("address")
-		check := planfile.Check{Kind: address.Get("kind").Reveal(), Address: address.Get("to_display").Reveal(), Status: entry.Value.Get("status").Reveal()}
+		check := planfile.Check{Kind: address.Get("kind").Reveal(), Address: address.Get("to_display").
+			Reveal(), Status: entry.Value.Get("status").Reveal()}
 		for _, item := range entry.Value.Get("instances").Members() {
-			instance := planfile.CheckInstance{Address: item.Value.Get("address").Get("to_display").Reveal(), Status: item.Value.Get("status").Reveal()}
+			instance := planfile.CheckInstance{Address: item.Value.Get("address").Get("to_display").
+				Reveal(), Status: item.Value.Get("status").Reveal()}
 			for _, problem := range item.Value.Get("problems").Members() {
 				instance.Messages = append(instance.Messages, problem.Value.Get("message").Reveal())
 			}

@@ -144,7 +144,10 @@ func (p *parser) outputChange(name string) *planfile.OutputChange {
 		p.Fail("a change with actions")
 	}
 	isWhole := func(path value.Path) bool { return len(path) == 0 }
-	return &planfile.OutputChange{Name: name, Change: c.Change, Sensitive: slices.ContainsFunc(slices.Concat(c.Before.Sensitive, c.After.Sensitive), isWhole)}
+	return &planfile.OutputChange{
+		Name: name, Change: c.Change,
+		Sensitive: slices.ContainsFunc(slices.Concat(c.Before.Sensitive, c.After.Sensitive), isWhole),
+	}
 }
 
 func (p *parser) change(c *planfile.ResourceChange) (text sides) {
@@ -168,7 +171,10 @@ func (p *parser) change(c *planfile.ResourceChange) (text sides) {
 			text.hiddenChanges = pathsOf(p.tree())
 		case "importing":
 			if importing := p.tree(); importing.Kind() == value.Object {
-				c.Import = &planfile.Import{ID: importing.Get("id").Reveal(), Identity: importing.Get("identity"), Unknown: isTrue(importing.Get("unknown"))}
+				c.Import = &planfile.Import{
+					ID: importing.Get("id").Reveal(), Identity: importing.Get("identity"),
+					Unknown: isTrue(importing.Get("unknown")),
+				}
 			}
 		case "generated_config":
 			c.GeneratedConfig = p.String()
@@ -225,7 +231,8 @@ func withUnknowns(v, unknown value.Value) value.Value {
 	}
 	if unknown.Kind() == value.Tuple {
 		known, items := v.Members(), make([]value.Value, 0, unknown.Len())
-		dropped := len(known) < unknown.Len() // before Terraform 1.3, sets and tuples leave no null in an unknown's place
+		// Before Terraform 1.3, sets and tuples leave no null in an unknown's place.
+		dropped := len(known) < unknown.Len()
 		for _, flag := range unknown.Members() {
 			var item value.Value
 			if len(known) > 0 && (!dropped || !isTrue(flag.Value)) {
@@ -303,13 +310,18 @@ func (p *parser) addInvocation() *planfile.Invocation {
 
 func (p *parser) invocation() planfile.Invocation {
 	entry := p.tree()
-	call := planfile.Invocation{Address: entry.Get("address").Reveal(), Provider: providerOf(entry.Get("provider_name").Reveal())}
-	call.Config = value.Ready(withUnknowns(entry.Get("config_values"), entry.Get("config_unknown")).MarkPaths(truePathsIn(entry.Get("config_sensitive"))))
+	call := planfile.Invocation{
+		Address: entry.Get("address").Reveal(), Provider: providerOf(entry.Get("provider_name").Reveal()),
+	}
+	settings := withUnknowns(entry.Get("config_values"), entry.Get("config_unknown"))
+	call.Config = value.Ready(settings.MarkPaths(truePathsIn(entry.Get("config_sensitive"))))
 	if trigger := entry.Get("lifecycle_action_trigger"); trigger.Kind() == value.Object {
 		call.Trigger = &planfile.Trigger{
-			Resource: trigger.Get("triggering_resource_address").Reveal(), Event: trigger.Get("action_trigger_event").Reveal(),
-			BlockIndex: keyOf(trigger.Get("action_trigger_block_index")).Int, ListIndex: keyOf(trigger.Get("actions_list_index")).Int,
-			OnFailure: planfile.OnFailure(trigger.Get("on_failure").Reveal()),
+			Resource:   trigger.Get("triggering_resource_address").Reveal(),
+			Event:      trigger.Get("action_trigger_event").Reveal(),
+			BlockIndex: keyOf(trigger.Get("action_trigger_block_index")).Int,
+			ListIndex:  keyOf(trigger.Get("actions_list_index")).Int,
+			OnFailure:  planfile.OnFailure(trigger.Get("on_failure").Reveal()),
 		}
 	}
 	call.Caller = entry.Get("invoke_action_trigger").Get("calling_resource_address").Reveal()

@@ -9,12 +9,14 @@ import (
 	"github.com/planinspect/planinspect/planfile"
 )
 
-// formatKeys are the keys that decide what a plan does or hides. Unlike others, they are no secret, so errors name them.
+// formatKeys are the keys that decide what a plan does or hides.
+// Unlike others, they are no secret, so errors name them.
 var formatKeys = []string{
 	"format_version", "errored", "applyable", "complete", "variables", "checks", "status", "configuration",
 	"resource_changes", "resource_drift", "output_changes", "deferred_changes", "resource_change",
 	"action_invocations", "deferred_action_invocations", "action_invocation",
-	"planned_values", "prior_state", "root_module", "child_modules", "resources", "outputs", "values", "sensitive_values",
+	"planned_values", "prior_state", "root_module", "child_modules", "resources", "outputs",
+	"values", "sensitive_values",
 	"address", "previous_address", "module_address", "mode", "type", "name", "index", "deposed", "action_reason",
 	"change", "actions", "before", "after", "after_unknown", "before_sensitive", "after_sensitive",
 	"replace_paths", "importing", "generated_config", hiddenChangesKey,

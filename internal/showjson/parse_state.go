@@ -26,7 +26,8 @@ func (p *parser) values() *planfile.State {
 		case "outputs":
 			for _, output := range p.tree().Members() {
 				state.Outputs = append(state.Outputs, planfile.StateOutput{
-					Name: output.Name, Value: output.Value.Get("value"), Sensitive: isTrue(output.Value.Get("sensitive")),
+					Name: output.Name, Value: output.Value.Get("value"),
+					Sensitive: isTrue(output.Value.Get("sensitive")),
 				})
 			}
 		case "root_module":

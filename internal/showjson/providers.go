@@ -59,10 +59,14 @@ func (t providerTable) addModule(module *config.Module, producer planfile.Produc
 	}
 	for _, block := range module.BlocksOfType("provider") {
 		name, source := block.Name(), sourceOf(block.Name())
-		add(strings.TrimSuffix(name+"."+block.Attr("alias").Text(), "."), providerEntry{name: name, source: source, constraint: normalConstraint(constraints[source]), block: block})
+		add(strings.TrimSuffix(name+"."+block.Attr("alias").Text(), "."), providerEntry{
+			name: name, source: source, constraint: normalConstraint(constraints[source]), block: block,
+		})
 	}
 	for name, requirement := range module.Requirements {
-		entry := providerEntry{name: name, source: sourceOf(name), constraint: normalConstraint(constraints[sourceOf(name)])}
+		entry := providerEntry{
+			name: name, source: sourceOf(name), constraint: normalConstraint(constraints[sourceOf(name)]),
+		}
 		for _, alias := range requirement.Aliases {
 			add(alias, providerEntry{name: alias, source: entry.source, constraint: entry.constraint})
 		}
@@ -73,12 +77,17 @@ func (t providerTable) addModule(module *config.Module, producer planfile.Produc
 		constraints[sourceOf(config.ProviderOf(block))] = nil
 	}
 	for _, source := range slices.Sorted(maps.Keys(constraints)) { // each provider in use is also listed under its type
-		add(path.Base(source), providerEntry{name: path.Base(source), source: source, origin: t.originIn(module.Parent, path.Base(source), source)})
+		add(path.Base(source), providerEntry{
+			name: path.Base(source), source: source, origin: t.originIn(module.Parent, path.Base(source), source),
+		})
 	}
 	for name, child := range module.Children {
 		for inChild, passed := range module.Calls[name].Attr("providers").Fields() {
 			source := sourceOf(passed.ProviderName())
-			t[providerKey(child, inChild)] = providerEntry{name: inChild, source: source, module: child.Address(), origin: t.originIn(module, passed.ProviderName(), source)}
+			t[providerKey(child, inChild)] = providerEntry{
+				name: inChild, source: source, module: child.Address(),
+				origin: t.originIn(module, passed.ProviderName(), source),
+			}
 		}
 		t.addModule(child, producer)
 	}

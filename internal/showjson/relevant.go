@@ -16,7 +16,9 @@ func (w writer) relevantAttributes() {
 	attributes := slices.Clone(w.plan.Relevant)
 	switch {
 	case w.plan.Producer == planfile.OpenTofu:
-		slices.SortStableFunc(attributes, func(a, b planfile.ResourceAttribute) int { return strings.Compare(a.Resource, b.Resource) })
+		slices.SortStableFunc(attributes, func(a, b planfile.ResourceAttribute) int {
+			return strings.Compare(a.Resource, b.Resource)
+		})
 	case w.plan.Since("1.11"):
 		keys := make([]string, len(attributes))
 		for i, attribute := range attributes {

@@ -73,7 +73,9 @@ func expectedPartSize(plan *planfile.Plan) int {
 
 // WriteRedacted writes a plan that was read from JSON with the filter's stand-ins, and marks it as redacted.
 func WriteRedacted(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *secrets.Mask, filter Filter) error {
-	return (&rewriter{plan: plan, config: cfg, mask: mask, filter: filter, redacts: true}).run(out, fastjson.Text(plan.Document))
+	return (&rewriter{
+		plan: plan, config: cfg, mask: mask, filter: filter, redacts: true,
+	}).run(out, fastjson.Text(plan.Document))
 }
 
 // rewriter copies a document that has been checked, keys that it does not know included, through a filter.

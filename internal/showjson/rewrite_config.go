@@ -66,7 +66,9 @@ func (r *rewriter) moduleConfig(module *config.Module) {
 		case "resources", "actions":
 			r.array(func() {
 				labels := r.labels()
-				r.blockConfig(module.Resource(planfile.Address{Mode: planfile.ResourceMode(labels["mode"]), Type: labels["type"], Name: labels["name"]}), nil)
+				r.blockConfig(module.Resource(planfile.Address{
+					Mode: planfile.ResourceMode(labels["mode"]), Type: labels["type"], Name: labels["name"],
+				}), nil)
 			})
 		default:
 			r.copy()
@@ -84,7 +86,9 @@ func (r *rewriter) blockConfig(block *config.Block, child *config.Module) {
 		case "for_each_expression":
 			r.expression(block, "for_each")
 		case "provisioners":
-			r.eachBlock(block.Nested("provisioner"), func(provisioner *config.Block) { r.blockConfig(provisioner, nil) })
+			r.eachBlock(block.Nested("provisioner"), func(provisioner *config.Block) {
+				r.blockConfig(provisioner, nil)
+			})
 		case "module":
 			r.moduleConfig(child)
 		default:
@@ -137,7 +141,8 @@ func (r *rewriter) constant(block *config.Block, name string) {
 	for _, nested := range block.Nested(name) {
 		nested.EachExpr(func(_ *config.Block, _ string, expr *config.Expr) { exprs = append(exprs, expr) })
 	}
-	if len(exprs) == 0 || slices.ContainsFunc(exprs, func(expr *config.Expr) bool { return r.mask.Overlaps(expr.Range()) }) {
+	if len(exprs) == 0 ||
+		slices.ContainsFunc(exprs, func(expr *config.Expr) bool { return r.mask.Overlaps(expr.Range()) }) {
 		r.value(value.Value.Mark)
 	} else {
 		r.value(r.mask.Value)

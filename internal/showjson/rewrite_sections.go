@@ -17,7 +17,8 @@ func (r *rewriter) identify(module string) instance {
 		if id.read(p, key) {
 			continue
 		}
-		if id.text != "" && id.provider.Source != "" && r.plan.Since("0.13") { // the rest is long, and adds nothing to a full address
+		// The rest is long, and adds nothing to a full address.
+		if id.text != "" && id.provider.Source != "" && r.plan.Since("0.13") {
 			break
 		}
 		p.Skip()

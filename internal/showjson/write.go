@@ -161,7 +161,9 @@ func (w writer) identify(address planfile.Address, provider planfile.Provider) {
 }
 
 func (w writer) checks(checks []planfile.Check) {
-	checks = slices.SortedFunc(slices.Values(checks), func(a, b planfile.Check) int { return strings.Compare(a.Address, b.Address) })
+	checks = slices.SortedFunc(slices.Values(checks), func(a, b planfile.Check) int {
+		return strings.Compare(a.Address, b.Address)
+	})
 	fastjson.OptionalObjects(w.Writer, "checks", checks, func(check planfile.Check) {
 		w.Key("address").Object(func() {
 			address, _ := planfile.ParseAddress(check.Address) // "output.x" and the like parse as a type and a name
@@ -175,7 +177,9 @@ func (w writer) checks(checks []planfile.Check) {
 			}
 		})
 		w.Key("status").String(check.Status)
-		instances := slices.SortedFunc(slices.Values(check.Instances), func(a, b planfile.CheckInstance) int { return cmp.Compare(a.Address, b.Address) })
+		instances := slices.SortedFunc(slices.Values(check.Instances), func(a, b planfile.CheckInstance) int {
+			return cmp.Compare(a.Address, b.Address)
+		})
 		fastjson.OptionalObjects(w.Writer, "instances", instances, w.checkInstance)
 	})
 }
@@ -188,5 +192,6 @@ func (w writer) checkInstance(instance planfile.CheckInstance) {
 		w.Key("to_display").String(instance.Address)
 	})
 	w.Key("status").String(instance.Status)
-	fastjson.OptionalObjects(w.Writer, "problems", slices.Sorted(slices.Values(instance.Messages)), func(message string) { w.Key("message").String(message) })
+	fastjson.OptionalObjects(w.Writer, "problems", slices.Sorted(slices.Values(instance.Messages)),
+		func(message string) { w.Key("message").String(message) })
 }

@@ -27,10 +27,11 @@ func (w writer) changes() {
 	})
 	isDeferred := func(call planfile.Invocation) bool { return call.DeferredReason != "" }
 	calls := plan.StoredInvocations()
-	fastjson.OptionalObjects(w.Writer, "deferred_action_invocations", keep(calls, isDeferred), func(call planfile.Invocation) {
-		w.Key("reason").String(call.DeferredReason)
-		w.Key("action_invocation").Object(func() { w.invocation(call) })
-	})
+	fastjson.OptionalObjects(w.Writer, "deferred_action_invocations", keep(calls, isDeferred),
+		func(call planfile.Invocation) {
+			w.Key("reason").String(call.DeferredReason)
+			w.Key("action_invocation").Object(func() { w.invocation(call) })
+		})
 	if len(plan.Outputs) > 0 {
 		w.Key("output_changes").Object(func() {
 			for _, output := range plan.Outputs {
@@ -116,7 +117,8 @@ func (w writer) invocation(call planfile.Invocation) {
 	w.Key("name").String(name)
 	if settings := call.Config.Get(); settings.Kind() != value.Null {
 		w.value("config_values", settings)
-		w.Buf = appendSensitive(w.Key("config_sensitive").Buf, w.withSchemaMarks(w.plan.Schemas.Lookup(call.SchemaRef()).Block, settings))
+		w.Buf = appendSensitive(w.Key("config_sensitive").
+			Buf, w.withSchemaMarks(w.plan.Schemas.Lookup(call.SchemaRef()).Block, settings))
 		w.Buf = appendUnknown(w.Key("config_unknown").Buf, settings)
 	}
 	w.Key("provider_name").String(call.Provider.Source)

@@ -33,7 +33,9 @@ func (w writer) providerConfig(entry providerEntry) {
 	w.OptionalString("version_constraint", entry.constraint)
 	w.OptionalString("module_address", entry.module)
 	if entry.block != nil {
-		w.expressions(entry.block, w.plan.Schemas.Lookup(schema.Ref{Provider: entry.source, Category: schema.ProviderConfig}).Block)
+		w.expressions(entry.block, w.plan.Schemas.Lookup(schema.Ref{
+			Provider: entry.source, Category: schema.ProviderConfig,
+		}).Block)
 	}
 }
 
@@ -56,11 +58,15 @@ func (w writer) module(module *config.Module, providers providerTable) {
 		w.annotations(block)
 	})
 	order := map[string]int{"resource": 0, "data": 1, "ephemeral": 2}
-	resources := keep(slices.Collect(maps.Values(module.Resources)), func(b *config.Block) bool { return b.Type != "ephemeral" || w.isTofuSince("1.11") })
+	resources := keep(slices.Collect(maps.Values(module.Resources)), func(b *config.Block) bool {
+		return b.Type != "ephemeral" || w.isTofuSince("1.11")
+	})
 	slices.SortFunc(resources, func(a, b *config.Block) int {
 		return cmp.Or(order[a.Type]-order[b.Type], cmp.Compare(a.Address().String(), b.Address().String()))
 	})
-	fastjson.OptionalObjects(w.Writer, "resources", resources, func(block *config.Block) { w.resourceConfig(module, block, providers) })
+	fastjson.OptionalObjects(w.Writer, "resources", resources, func(block *config.Block) {
+		w.resourceConfig(module, block, providers)
+	})
 	w.named("module_calls", module.Calls, func(name string, block *config.Block) {
 		w.OptionalString("source", w.moduleSource(block, module.Children[name]))
 		w.expressions(w.withoutDirectives(block), nil)

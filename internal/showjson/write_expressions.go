@@ -56,7 +56,8 @@ func (w writer) expression(expr *config.Expr) {
 	w.OptionalStrings("references", expr.References())
 }
 
-// blocksAsAttribute covers a list of objects that is written in block syntax, which the producers print as one expression.
+// blocksAsAttribute covers a list of objects that is written in block syntax, which the producers print as one
+// expression.
 func (w writer) blocksAsAttribute(blocks []*config.Block, t *value.Type) {
 	if constant, ok := constantBlocks(blocks, t); ok {
 		w.value("constant_value", constant)

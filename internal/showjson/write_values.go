@@ -38,11 +38,13 @@ func groupByModule[T any](entries []T, addressOf func(T) planfile.Address) modul
 func (t moduleTree[T]) write(w writer, module string, resource func(writer, T)) {
 	manyObjects(w, "resources", t.entries[module], resource)
 	w.OptionalString("address", module)
-	fastjson.OptionalObjects(w.Writer, "child_modules", slices.Sorted(maps.Keys(t.children[module])), func(child string) { t.write(w, child, resource) })
+	fastjson.OptionalObjects(w.Writer, "child_modules", slices.Sorted(maps.Keys(t.children[module])),
+		func(child string) { t.write(w, child, resource) })
 }
 
 func (w writer) plannedValues() {
-	if outputs := keep(w.plan.Outputs, func(o *planfile.OutputChange) bool { return o.Action != planfile.Delete }); len(outputs) > 0 {
+	outputs := keep(w.plan.Outputs, func(o *planfile.OutputChange) bool { return o.Action != planfile.Delete })
+	if len(outputs) > 0 {
 		w.Key("outputs").Object(func() {
 			for _, output := range outputs {
 				w.Key(output.Name).Object(func() { w.output(output.After.Get(), output.Sensitive) })
@@ -128,7 +130,8 @@ func (w writer) instance(instance *planfile.Instance) {
 	w.identify(instance.Address, instance.Provider)
 	w.Key("schema_version").Int(version)
 	w.attributes(attributes)
-	w.Buf = appendSensitive(w.Key("sensitive_values").Buf, w.withSchemaMarks(w.plan.Schema(instance.Provider, instance.Address).Block, attributes))
+	w.Buf = appendSensitive(w.Key("sensitive_values").
+		Buf, w.withSchemaMarks(w.plan.Schema(instance.Provider, instance.Address).Block, attributes))
 	w.OptionalStrings("depends_on", instance.Dependencies)
 	w.OptionalBool("tainted", instance.Tainted)
 	w.OptionalString("deposed_key", instance.DeposedKey)

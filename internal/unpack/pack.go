@@ -62,7 +62,8 @@ func listFiles(fsys afero.Fs, dir string, limits planfile.Limits) (names []strin
 		return err
 	})
 	rank := func(name string) int {
-		if i := slices.Index([]string{planfile.PlanMember, planfile.StateMember, planfile.PreviousStateMember}, name); i >= 0 {
+		i := slices.Index([]string{planfile.PlanMember, planfile.StateMember, planfile.PreviousStateMember}, name)
+		if i >= 0 {
 			return i
 		}
 		if strings.HasPrefix(name, "tfconfig/") {

@@ -44,11 +44,14 @@ func Config(archive *planfile.Archive) (files []fsutil.File, root string, err er
 	}
 	for i, module := range modules {
 		for _, file := range module.Files {
-			add(strings.TrimPrefix(path.Join(base, dirs[i])+"/"+file.Name, "./"), file.Content) // not joined, so that a bad name stays bad
+			// Not joined, so that a bad name stays bad.
+			add(strings.TrimPrefix(path.Join(base, dirs[i])+"/"+file.Name, "./"), file.Content)
 		}
 	}
 	root = path.Join(base, dirs[0])
-	for _, extra := range [][2]string{{planfile.LockMember, planfile.LockMember}, {planfile.ManifestMember, ".terraform/modules/modules.json"}} {
+	for _, extra := range [][2]string{
+		{planfile.LockMember, planfile.LockMember}, {planfile.ManifestMember, ".terraform/modules/modules.json"},
+	} {
 		isDownloaded := func(dir string) bool { return strings.HasPrefix(dir, ".terraform/") }
 		if !archive.Has(extra[0]) || extra[0] == planfile.ManifestMember && !slices.ContainsFunc(dirs, isDownloaded) {
 			continue

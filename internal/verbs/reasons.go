@@ -33,7 +33,8 @@ var reasons = map[Reason]struct {
 	},
 	Requested: {predicate: Predicate{One: "will be replaced, as requested"}, gist: "as requested"},
 	Triggered: {
-		predicate: Predicate{One: "will be replaced due to changes in replace_triggered_by"}, gist: "replace_triggered_by",
+		predicate: Predicate{One: "will be replaced due to changes in replace_triggered_by"},
+		gist:      "replace_triggered_by",
 	},
 	NoConfig: {remark: "because {resource} is not in configuration"},
 	NoModule: {remark: "because {module} is not in configuration"},

@@ -1,4 +1,5 @@
-// Package verbs is the one table of what a plan can do to an object, of the reasons that it gives, and of their wording.
+// Package verbs is the one table of what a plan can do to an object, of the reasons that it gives, and of their
+// wording.
 package verbs
 
 import (

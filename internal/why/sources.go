@@ -40,7 +40,8 @@ func (x *Explainer) sourcesOf(term eval.Term) (found []*link) {
 			source.Address.Key = likelyKey(sources)
 		}
 		key := sourceKey{source.Name + source.Path.String(), source.Term.Key(), source.Address}
-		if source.Kind == eval.Input && slices.ContainsFunc(source.Path, config.IsWild) { // the whole is shown either way
+		// The whole is shown either way.
+		if source.Kind == eval.Input && slices.ContainsFunc(source.Path, config.IsWild) {
 			key.name = source.Name + source.Path[:slices.IndexFunc(source.Path, config.IsWild)].String()
 		}
 		if _, seen := x.ofSource[key]; !seen {

@@ -15,7 +15,8 @@ type Ref struct {
 	Name     string
 }
 
-// Resolver chooses the schemas for one plan. Set its fields before the first Lookup; it is then safe for concurrent use.
+// Resolver chooses the schemas for one plan. Set its fields before the first Lookup; it is then safe for concurrent
+// use.
 type Resolver struct {
 	// Catalogs are searched in order, before the built-in table.
 	Catalogs []Catalog

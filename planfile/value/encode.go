@@ -22,7 +22,8 @@ func (v Value) AppendMsgpack(dst []byte, t *Type) []byte {
 	case v.kind == Unknown && v.text == "":
 		return append(dst, 0xd4, 0, 0)
 	case v.kind == Unknown:
-		dst, _ = msgp.AppendExtension(dst, &msgp.RawExtension{Type: refinedUnknown, Data: []byte(v.text)}) // only copies
+		// Only copies.
+		dst, _ = msgp.AppendExtension(dst, &msgp.RawExtension{Type: refinedUnknown, Data: []byte(v.text)})
 		return dst
 	case v.kind == Bool:
 		return msgp.AppendBool(dst, v.text == "true")
@@ -67,7 +68,8 @@ func (v Value) appendNumber(dst []byte) []byte {
 		return msgp.AppendFloat64(dst, f)
 	}
 	if err == nil && f != 0 {
-		if exact, ok := new(big.Rat).SetString(v.text); ok && !exact.IsInt() && exact.Cmp(new(big.Rat).SetFloat64(f)) == 0 {
+		exact, ok := new(big.Rat).SetString(v.text)
+		if ok && !exact.IsInt() && exact.Cmp(new(big.Rat).SetFloat64(f)) == 0 {
 			return msgp.AppendFloat64(dst, f)
 		}
 	}

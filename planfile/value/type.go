@@ -22,7 +22,9 @@ type Field struct {
 	Type *Type
 }
 
-var simpleTypes = [...]Type{Bool: {Kind: Bool}, Number: {Kind: Number}, String: {Kind: String}, Dynamic: {Kind: Dynamic}}
+var simpleTypes = [...]Type{
+	Bool: {Kind: Bool}, Number: {Kind: Number}, String: {Kind: String}, Dynamic: {Kind: Dynamic},
+}
 
 // ParseType reads a type in the JSON form that plans, states and schemas use, such as ["list","string"].
 func ParseType(text string) (*Type, error) {
@@ -132,7 +134,8 @@ func (t *Type) member(i int, name string) *Type {
 	case i < len(t.Fields) && t.Fields[i].Name == name:
 		return t.Fields[i].Type
 	}
-	if i, found := slices.BinarySearchFunc(t.Fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) }); found && t.Kind == Object {
+	if i, found := slices.BinarySearchFunc(t.Fields, name,
+		func(f Field, name string) int { return strings.Compare(f.Name, name) }); found && t.Kind == Object {
 		return t.Fields[i].Type
 	}
 	return nil

@@ -29,7 +29,9 @@ const (
 	Dynamic
 )
 
-var kindNames = [...]string{"null", "unknown", "bool", "number", "string", "list", "set", "tuple", "map", "object", "dynamic"}
+var kindNames = [...]string{
+	"null", "unknown", "bool", "number", "string", "list", "set", "tuple", "map", "object", "dynamic",
+}
 
 func (k Kind) String() string { return kindNames[min(k, Dynamic)] }
 
@@ -156,8 +158,10 @@ func (v Value) Rewrite(replace func(Step, Value) Value) Value {
 
 // shares reports whether two values are the very same tree.
 func (v Value) shares(other Value) bool {
-	return v.kind == other.kind && v.sensitive == other.sensitive && v.dynamic == other.dynamic && v.text == other.text &&
-		v.typ == other.typ && len(v.members) == len(other.members) && (len(v.members) == 0 || &v.members[0] == &other.members[0])
+	return v.kind == other.kind && v.sensitive == other.sensitive &&
+		v.dynamic == other.dynamic && v.text == other.text &&
+		v.typ == other.typ && len(v.members) == len(other.members) &&
+		(len(v.members) == 0 || &v.members[0] == &other.members[0])
 }
 
 // Hidden is what stands in place of a sensitive value.

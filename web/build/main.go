@@ -78,7 +78,8 @@ func build(fsys afero.Fs, output, version string) error {
 		Version: version,
 		Style:   read(root, "internal/report/page.css") + read(root, "web/page.css"),
 		// As a function, the report's own script can run once for each report.
-		Script:  "function reportScript() {\n" + read(root, "internal/report/page.js") + "}\n" + read(root, "web/page.js"),
+		Script: "function reportScript() {\n" + read(root, "internal/report/page.js") + "}\n" +
+			read(root, "web/page.js"),
 		Worker:  encode(read(goRoot, "lib/wasm/wasm_exec.js") + read(root, "web/worker.js")),
 		Program: encode(program),
 		Example: encode(read(root, example)),

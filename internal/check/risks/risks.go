@@ -57,7 +57,8 @@ var kinds = []struct {
 		"Turn the protection off in an earlier apply, or keep the object.",
 	},
 	{
-		judge.NotJudged, "A policy, a firewall rule or a watched setting that changes is unknown until apply, or is hidden",
+		judge.NotJudged,
+		"A policy, a firewall rule or a watched setting that changes is unknown until apply, or is hidden",
 		"Read its source, or apply what it waits for first.",
 	},
 }

@@ -78,7 +78,8 @@ func findWrittenScript(p *check.Pass, change *planfile.ResourceChange) (value.Pa
 func writtenText(term eval.Term) string {
 	for range mostHops {
 		term = term.Narrow()
-		if call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "base64encode" && len(call.Args) == 1 {
+		call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr)
+		if isCall && call.Name == "base64encode" && len(call.Args) == 1 {
 			term.Expr = call.Args[0]
 		}
 		if template, isTemplate := term.Expr.(*hclsyntax.TemplateExpr); isTemplate {

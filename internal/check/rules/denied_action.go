@@ -16,7 +16,8 @@ var deniedAction = check.Rule{
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
 			op := check.Operation{
-				IsUnknown: !change.Action.IsKnown(), Addresses: []planfile.Address{change.Address}, Change: change.Change,
+				IsUnknown: !change.Action.IsKnown(), Addresses: []planfile.Address{change.Address},
+				Change: change.Change,
 			}
 			if change.MovedFrom != nil {
 				op.Addresses = append(op.Addresses, *change.MovedFrom)

@@ -24,8 +24,9 @@ var lockMismatch = check.Rule{
 		}
 		if differences := lockDifferences(p.Locks, *p.Settings.Lock); len(differences) > 0 {
 			p.Report(check.Hit{
-				Message: "the lock file is not the one that the plan was made with: " + differences[0], Details: differences[1:],
-				Fix: "commit one lock file for every platform (terraform providers lock -platform=...), and plan again",
+				Message: "the lock file is not the one that the plan was made with: " + differences[0],
+				Details: differences[1:],
+				Fix:     "commit one lock file for every platform (terraform providers lock -platform=...), and plan again",
 			})
 		}
 		return nil
@@ -39,10 +40,12 @@ func lockDifferences(planned, current check.LockFile) (differences []string) {
 		case now == nil:
 			differences = append(differences, then.Source+" is only in the plan")
 		case now.Version != then.Version:
-			differences = append(differences, fmt.Sprintf("%s is %s in the plan and %s in the file", then.Source, then.Version, now.Version))
+			differences = append(differences,
+				fmt.Sprintf("%s is %s in the plan and %s in the file", then.Source, then.Version, now.Version))
 		case countMissing(then.Hashes, now.Hashes)+countMissing(now.Hashes, then.Hashes) > 0:
 			differences = append(differences, fmt.Sprintf("%s has %s only in the plan and %d only in the file",
-				then.Source, diff.Count(countMissing(then.Hashes, now.Hashes), "checksum"), countMissing(now.Hashes, then.Hashes)))
+				then.Source, diff.Count(countMissing(then.Hashes, now.Hashes), "checksum"), countMissing(now.Hashes,
+					then.Hashes)))
 		}
 	}
 	for _, now := range current {

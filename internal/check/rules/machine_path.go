@@ -20,7 +20,8 @@ var machinePath = check.Rule{
 			}
 			if path, found := check.FindText(change.After.Get(), isMachinePath); found {
 				shown, name := p.Shown(change, path)
-				h := p.About(change.Address, name+" is a path of the planning machine, which another machine will not have",
+				h := p.About(change.Address,
+					name+" is a path of the planning machine, which another machine will not have",
 					"use a relative path, such as \"${path.module}/...\", without abspath, pathexpand or path.cwd")
 				h.Details = []string{"its value is " + brief(shown)}
 				p.Report(p.Blame(h, path, isMachinePath))

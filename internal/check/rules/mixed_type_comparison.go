@@ -45,7 +45,8 @@ var mixedTypeComparison = check.Rule{
 
 func isComparison(expr hclsyntax.Expression) bool {
 	call, isCall := expr.(*hclsyntax.FunctionCallExpr)
-	return eval.IsEquality(expr) || isCall && config.FunctionName(call) == "contains" && len(call.Args) == 2 && !call.ExpandFinal
+	return eval.IsEquality(expr) ||
+		isCall && config.FunctionName(call) == "contains" && len(call.Args) == 2 && !call.ExpandFinal
 }
 
 // side is one operand of a comparison. For the list of contains, it is one of its elements.
@@ -69,7 +70,8 @@ func judge(s eval.Scope, expr hclsyntax.Expression) (c comparison, isMixed bool)
 	t := list.Type()
 	switch {
 	case eval.IsEquality(expr):
-		return c, (!list.IsNull() || !c[1].value.IsNull()) && (neverEqual(t, c[1].value.Type()) || differsFromUntypedEmpty(list, c[1].value))
+		return c, (!list.IsNull() || !c[1].value.IsNull()) &&
+			(neverEqual(t, c[1].value.Type()) || differsFromUntypedEmpty(list, c[1].value))
 	case t.IsListType() || t.IsSetType():
 		c[0].value = cty.UnknownVal(t.ElementType())
 		return c, neverEqual(t.ElementType(), c[1].value.Type())
@@ -187,15 +189,20 @@ func isSameExpr(a, b hclsyntax.Expression) bool {
 	return label(a) == label(b) && slices.EqualFunc(config.Children(a), config.Children(b), isSameExpr)
 }
 
-// comparesOwnTypeToo reports whether the same condition also compares an operand with the same value in its own type, as in x == true || x == "true".
+// comparesOwnTypeToo reports whether the same condition also compares an operand with the same value in its own type,
+// as in x == true || x == "true".
 func comparesOwnTypeToo(p *check.Pass, site eval.Site, within hclsyntax.Expression, operand, other side) bool {
 	if eval.IsLogic(within) {
-		return slices.ContainsFunc(config.Children(within), func(child hclsyntax.Expression) bool { return comparesOwnTypeToo(p, site, child, operand, other) })
+		return slices.ContainsFunc(config.Children(within), func(child hclsyntax.Expression) bool {
+			return comparesOwnTypeToo(p, site, child, operand, other)
+		})
 	}
 	if within == site.Expr || !isComparison(within) {
 		return false
 	}
-	i := slices.IndexFunc(config.Children(within), func(child hclsyntax.Expression) bool { return isSameExpr(child, operand.Expr) })
+	i := slices.IndexFunc(config.Children(within), func(child hclsyntax.Expression) bool {
+		return isSameExpr(child, operand.Expr)
+	})
 	if i < 0 {
 		return false
 	}

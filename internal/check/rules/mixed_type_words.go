@@ -20,9 +20,11 @@ func describeComparison(p *check.Pass, site eval.Site, c comparison) check.Hit {
 	names := [2]string{typeName(c[0].value.Type()), typeName(c[1].value.Type())}
 	switch {
 	case !isBinary:
-		h.Message = "contains looks for " + withArticle(names[1]) + " among elements of type " + names[0] + ", so it is always false"
+		h.Message = "contains looks for " + withArticle(names[1]) + " among elements of type " +
+			names[0] + ", so it is always false"
 	case binary.Op == hclsyntax.OpEqual:
-		h.Message = "== compares " + withArticle(names[0]) + " with " + withArticle(names[1]) + ", so it is always false"
+		h.Message = "== compares " + withArticle(names[0]) + " with " +
+			withArticle(names[1]) + ", so it is always false"
 	default:
 		h.Message = "!= compares " + withArticle(names[0]) + " with " + withArticle(names[1]) + ", so it is always true"
 	}
@@ -47,7 +49,8 @@ func describeComparison(p *check.Pass, site eval.Site, c comparison) check.Hit {
 		}
 	}
 	if h.Module != site.Module.Config {
-		h.Details = append(h.Details, "the module compares them at "+p.Position(site.Expr.Range())+": "+p.Code(site.Expr))
+		h.Details = append(h.Details,
+			"the module compares them at "+p.Position(site.Expr.Range())+": "+p.Code(site.Expr))
 	}
 	return h
 }
@@ -82,7 +85,8 @@ func comparisonFix(p *check.Pass, c comparison, origins [2]typeSource, isBinary 
 		}
 		return "compare length(" + p.Code(tested.Expr) + ") with 0"
 	case !isBinary && i == 0:
-		return "give the elements the type " + typeName(theirs) + ", or convert the value with to" + conversionName(mine)
+		return "give the elements the type " + typeName(theirs) + ", or convert the value with to" +
+			conversionName(mine)
 	case mine.IsPrimitiveType() != theirs.IsPrimitiveType():
 		return "compare with " + withArticle(kindName(theirs)) + ", or with null to test for no value"
 	case !mine.IsPrimitiveType() && kindName(mine) == kindName(theirs):
@@ -101,7 +105,8 @@ func comparisonFix(p *check.Pass, c comparison, origins [2]typeSource, isBinary 
 	case eval.IsConstant(c[i].Expr):
 		return "put quotes around " + p.Code(c[i].Expr) + ", or convert the other side with to" + kindName(mine)
 	case origins[i].untyped != "":
-		return "declare type = " + kindName(theirs) + " in " + origins[i].untyped + ", or write to" + kindName(theirs) + "(" + p.Code(c[i].Expr) + ")"
+		return "declare type = " + kindName(theirs) + " in " + origins[i].untyped + ", or write to" +
+			kindName(theirs) + "(" + p.Code(c[i].Expr) + ")"
 	}
 	return "write to" + kindName(theirs) + "(" + p.Code(c[i].Expr) + ")"
 }
@@ -156,7 +161,8 @@ func withArticle(noun string) string {
 	return "a " + noun
 }
 
-// spelling returns what a value looks like whatever its type is, to compare and never to print. It is "" for one that is empty.
+// spelling returns what a value looks like whatever its type is, to compare and never to print.
+// It is "" for one that is empty.
 func spelling(v cty.Value) string {
 	converted := config.FromCty(v)
 	if converted.IsEmpty() || converted.Kind().IsPrimitive() {

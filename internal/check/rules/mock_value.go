@@ -68,5 +68,6 @@ func isZeroID(text string) bool {
 	const leastDigits = 8
 	prefix := strings.TrimRight(text, "0")
 	kind, isID := strings.CutSuffix(prefix, "-")
-	return isID && len(text)-len(prefix) >= leastDigits && kind != "" && strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz-") == ""
+	return isID && len(text)-len(prefix) >= leastDigits && kind != "" &&
+		strings.Trim(kind, "abcdefghijklmnopqrstuvwxyz-") == ""
 }

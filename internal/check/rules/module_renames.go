@@ -63,7 +63,9 @@ func (s moduleSurvey) renameBehind(r rename) (rename, bool) {
 }
 
 func (s moduleSurvey) whole(from, to []planfile.ModuleStep) (rename, bool) {
-	r := rename{planfile.Address{Module: planfile.FormatModule(from)}, planfile.Address{Module: planfile.FormatModule(to)}}
+	r := rename{
+		planfile.Address{Module: planfile.FormatModule(from)}, planfile.Address{Module: planfile.FormatModule(to)},
+	}
 	// A call that gains or loses its keys is in both lists, though its one instance is not.
 	gainsKey := slices.Equal(asCall(to), from)
 	losesKey := slices.Equal(asCall(from), to)

@@ -33,7 +33,8 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 	for range mostHops {
 		term = term.Narrow()
 		call, isCall := term.Expr.(*hclsyntax.FunctionCallExpr)
-		o.varies = o.varies || isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, config.FunctionName(call))
+		o.varies = o.varies ||
+			isCall && slices.Contains([]string{"try", "lookup", "jsondecode"}, config.FunctionName(call))
 		source, found := term.Origin()
 		if !found {
 			return o
@@ -66,7 +67,8 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 			return o
 		case eval.Element:
 			collection := source.Term.Scope.Value(source.Term.Expr).Type()
-			o.words, o.varies = ", as an element of the collection at "+place, o.varies || collection.IsTupleType() || collection.IsObjectType()
+			o.words = ", as an element of the collection at " + place
+			o.varies = o.varies || collection.IsTupleType() || collection.IsObjectType()
 		case eval.Argument:
 			if o.words = ", passed at " + place; o.argument.Expr == nil && !source.Term.Scope.Module.Config.Downloaded {
 				o.argument = source.Term.Narrow()

@@ -63,7 +63,8 @@ func (x objectIndex) match(change *planfile.ResourceChange, isOnlyPair bool) (pl
 	facts := factsOf(after)
 	var pools [][]int
 	if len(facts) > 0 {
-		pools = append(pools, x.byFact[slices.MinFunc(facts, func(a, b fact) int { return len(x.byFact[a]) - len(x.byFact[b]) })])
+		rarest := slices.MinFunc(facts, func(a, b fact) int { return len(x.byFact[a]) - len(x.byFact[b]) })
+		pools = append(pools, x.byFact[rarest])
 	}
 	for _, pool := range append(pools, x.byKey[to.Key], x.byName[to.Name]) {
 		if len(pool) > mostCandidates {
@@ -72,8 +73,10 @@ func (x objectIndex) match(change *planfile.ResourceChange, isOnlyPair bool) (pl
 		var fitting []planfile.Address
 		for _, i := range pool {
 			from := x.changes[i].Address
-			// With no value to go by, only a resource that changed its repetition or its module, or the only pair, is telling.
-			isTelling := len(facts) > 0 || from.Name == to.Name && (from.Key.Kind != to.Key.Kind || from.ModuleKey() != to.ModuleKey()) ||
+			// With no value to go by, only a resource that changed its repetition or its module, or the only pair, is
+			// telling.
+			isTelling := len(facts) > 0 ||
+				from.Name == to.Name && (from.Key.Kind != to.Key.Kind || from.ModuleKey() != to.ModuleKey()) ||
 				isOnlyPair && from.Name != to.Name && verbs.Reason(x.changes[i].Reason) == verbs.NoConfig
 			if isTelling && couldBecome(x.changes[i].Before.Get(), after) {
 				fitting = append(fitting, from)

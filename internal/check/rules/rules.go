@@ -7,6 +7,7 @@ import "github.com/planinspect/planinspect/internal/check"
 func All() []check.Rule {
 	return []check.Rule{
 		erroredPlan, deniedAction, unknownAction, stalePlan, lockMismatch, dataLoss,
-		mixedTypeComparison, invisibleChange, missingMoved, machinePath, crlfScript, failedCheck, incompletePlan, mockValue,
+		mixedTypeComparison, invisibleChange, missingMoved, machinePath, crlfScript, failedCheck,
+		incompletePlan, mockValue,
 	}
 }

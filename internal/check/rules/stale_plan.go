@@ -27,10 +27,12 @@ var stalePlan = check.Rule{
 		case !p.Since("1.1") && planned.Lineage == "" && current.Lineage != "":
 			h.Message = "the plan was made with no state, and now there is one"
 		case planned.Lineage != current.Lineage && (planned.Lineage != "" || planned.Serial != 0):
-			h.Message = fmt.Sprintf("the plan is for another state: its lineage is %q, and the state's is %q", planned.Lineage, current.Lineage)
+			h.Message = fmt.Sprintf("the plan is for another state: its lineage is %q, and the state's is %q",
+				planned.Lineage, current.Lineage)
 			h.Fix = "check the workspace and the backend, and plan again"
 		case planned.Serial != current.Serial:
-			h.Message = fmt.Sprintf("the state has changed: the plan was made at serial %d, and the state is at %d", planned.Serial, current.Serial)
+			h.Message = fmt.Sprintf("the state has changed: the plan was made at serial %d, and the state is at %d",
+				planned.Serial, current.Serial)
 		default:
 			return nil
 		}

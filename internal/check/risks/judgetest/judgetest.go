@@ -84,5 +84,7 @@ func hasPath(t *value.Type, names []string) bool {
 	case t.Element != nil:
 		return hasPath(t.Element, names)
 	}
-	return slices.ContainsFunc(t.Fields, func(f value.Field) bool { return f.Name == names[0] && hasPath(f.Type, names[1:]) })
+	return slices.ContainsFunc(t.Fields, func(f value.Field) bool {
+		return f.Name == names[0] && hasPath(f.Type, names[1:])
+	})
 }

@@ -73,7 +73,9 @@ func (e *encoder) block(block *schema.Block) int {
 
 func (e *encoder) attribute(attr schema.Attribute) int {
 	flags := int(attr.Nesting) << table.NestingShift
-	for bit, set := range [...]bool{attr.Nested != nil, attr.IsBlock, attr.Sensitive, attr.SensitiveElsewhere, attr.WriteOnly, attr.Computed} {
+	for bit, set := range [...]bool{
+		attr.Nested != nil, attr.IsBlock, attr.Sensitive, attr.SensitiveElsewhere, attr.WriteOnly, attr.Computed,
+	} {
 		if set {
 			flags |= 1 << bit
 		}
