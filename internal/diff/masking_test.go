@@ -71,10 +71,9 @@ func TestAnUnchangedObjectIsMasked(t *testing.T) {
 }
 
 func TestAMarkOnAWholeObjectHidesEachAttribute(t *testing.T) {
-	change := plantest.Change(t, "terraform_data.a", "null", "{}")
-	change.After = value.Ready(plantest.Value(t, `{"input":"a"}`).Mark())
+	change := plantest.Change(t, "terraform_data.a", "null", `{"input":"a"}`)
 	d := withSecret(t, plantest.New("", change))
-	_, now := d.Sides(d.Plan.Changes[0])
+	now := d.Attributes(change.Address, change.Provider, value.Ready(change.After.Get().Mark()))
 	require.Equal(t, 1, now.Len())
 	for _, attribute := range now.Members() {
 		assert.True(t, attribute.IsHidden())

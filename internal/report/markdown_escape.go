@@ -67,6 +67,9 @@ func prose(text string, asCode func(string) string) string {
 		var word string
 		word, rest = cutWord(rest)
 		core := strings.TrimRight(word, ".,;:")
+		if len(core) > 1 && !strings.Contains(core, "(") { // the bracket is the sentence's
+			core = strings.TrimSuffix(core, ")")
+		}
 		switch {
 		case core == "" && len(word) <= 1, isPlain(strings.TrimRight(strings.TrimPrefix(core, "("), ")")):
 			words = append(words, word)

@@ -199,3 +199,7 @@ func TestEqualAlertsCountAsOne(t *testing.T) {
 	assert.Contains(t, out, "> **Warning** in `p0, p1, p2, p3, p4 and 4995 others`: This is a destroy plan.\n")
 	assert.Equal(t, 1, strings.Count(out, "destroy plan"))
 }
+
+func TestABracketThatClosesARemarkIsNoCode(t *testing.T) {
+	assert.Equal(t, "(was `10.0.0.0/8`); `f(x)`", prose("(was 10.0.0.0/8); f(x)", code))
+}

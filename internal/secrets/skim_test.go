@@ -3,6 +3,7 @@ package secrets_test
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/stretchr/testify/assert"
@@ -84,5 +85,9 @@ func FuzzSkimmedMasking(f *testing.F) {
 	for _, source := range buried {
 		f.Add(source)
 	}
-	f.Fuzz(func(t *testing.T, source string) { maskedBothWays(t, source) })
+	f.Fuzz(func(t *testing.T, source string) {
+		if utf8.ValidString(source) { // other text is never skimmed, and its last byte could swallow the suffix
+			maskedBothWays(t, source)
+		}
+	})
 }
