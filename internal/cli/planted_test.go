@@ -101,3 +101,18 @@ func TestPlantedSecretsReachNoOutput(t *testing.T) {
 		}
 	}
 }
+
+func TestErrorsThatQuoteAPlanHoldNoSecret(t *testing.T) {
+	const secret = "CANARY-plain-Secret1"
+	plan := planWithSecret(t, secret)
+	missed := new(call).run("why", plantest.Save(t, plan), `terraform_data.none["`+secret+`"]`).stderr.String()
+	assert.Contains(t, missed, "the plan has nothing at")
+	assert.NotContains(t, missed, secret)
+
+	plan.Archive.Set(planfile.SourceModule{}.Member(secret+".tf"), []byte("variable {{{"))
+	for _, command := range []string{"show", "check"} {
+		said := new(call).run(command, plantest.Save(t, plan)).stderr.String()
+		assert.Contains(t, said, "(sensitive value).tf", command)
+		assert.NotContains(t, said, secret, command)
+	}
+}

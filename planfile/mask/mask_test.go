@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planinspect/planinspect/internal/plantest"
+	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/mask"
+	"github.com/planinspect/planinspect/planfile/value"
 )
 
 func TestOutputsStatesAndTheBackendAreSafeToPrint(t *testing.T) {
@@ -50,4 +52,17 @@ func TestJSONHoldsNoSecret(t *testing.T) {
 	_, after := secrets.Change(change)
 	assert.JSONEq(t, `{"password":"(sensitive value)","tags":{"a":"(sensitive value)","b":"open"}}`, string(mask.JSON(after)))
 	assert.Equal(t, "is x9Kq2mVb7Lp", after.Get("tags").Get("a").Reveal())
+}
+
+func TestACopyOnEitherSideOfAnOutputIsMarked(t *testing.T) {
+	const secret = "x9Kq2mVb7Lp"
+	plan := plantest.New(`variable "s" { sensitive = true }`)
+	plan.Variables = []planfile.Variable{{Name: "s", Value: value.NewString(secret)}}
+	copied := value.Ready(value.NewString("is " + secret))
+	plan.Outputs = []*planfile.OutputChange{{Name: "o", Change: planfile.Change{Before: copied, After: copied}}}
+	secrets, err := mask.New(plan)
+	require.NoError(t, err)
+	before, after := secrets.Output(plan.Outputs[0])
+	assert.True(t, before.IsSensitive())
+	assert.True(t, after.IsSensitive())
 }
