@@ -171,7 +171,7 @@ func statement(subjects, fact string) string {
 func (p *Pass) locate(f *Finding, place hcl.Range) {
 	const mostLines = 5
 	if place.Filename == "" {
-		f.Location.Path = slashed(p.Title())
+		f.Location.Path = Slashed(p.Title())
 		return
 	}
 	f.File, f.Line, f.Column = place.Filename, place.Start.Line, place.Start.Column
@@ -192,6 +192,6 @@ func (p *Pass) locate(f *Finding, place hcl.Range) {
 func fingerprint(f Finding, resource planfile.Address) string {
 	code := strings.Fields(strings.Join(f.Excerpt, " "))
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", append(code,
-		f.Rule, slashed(f.Plan), f.File, resource.Module, resource.Type, resource.Name)))
+		f.Rule, Slashed(f.Plan), f.File, resource.Module, resource.Type, resource.Name)))
 	return hex.EncodeToString(sum[:16])
 }

@@ -142,7 +142,7 @@ func (s *Settings) addSelector(kind Kind, label string, texts map[string]string,
 	if _, err := time.Parse(time.DateOnly, texts["expires"]); err != nil && texts["expires"] != "" {
 		return errors.New(`expires must be a date such as "2027-01-31"`)
 	}
-	if _, err := path.Match(slashed(texts["unit"]), ""); err != nil {
+	if _, err := path.Match(Slashed(texts["unit"]), ""); err != nil {
 		return errors.New("unit is not a folder or a pattern of folders")
 	}
 	if kind != Deny && texts["reason"] == "" {

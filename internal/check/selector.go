@@ -64,7 +64,7 @@ func (s *Selector) hasExpired(now time.Time) bool {
 
 func (s *Selector) coversUnit(plan *loaded.Plan) bool {
 	return s.Unit == "" || slices.ContainsFunc([]string{Unit(plan), plan.Title()}, func(name string) bool {
-		matches, _ := path.Match(slashed(s.Unit), slashed(name)) // the pattern was checked when it was read
+		matches, _ := path.Match(Slashed(s.Unit), Slashed(name)) // the pattern was checked when it was read
 		return matches
 	})
 }
@@ -72,12 +72,13 @@ func (s *Selector) coversUnit(plan *loaded.Plan) bool {
 // Unit returns a plan's Terragrunt unit, or else the folder that it is in, with "/".
 func Unit(plan *loaded.Plan) string {
 	if plan.Input.Title != "" {
-		return slashed(plan.Input.Title)
+		return Slashed(plan.Input.Title)
 	}
-	return path.Dir(slashed(plan.Input.Name))
+	return path.Dir(Slashed(plan.Input.Name))
 }
 
-func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+// Slashed cleans a path, and writes it with "/" whichever system it comes from.
+func Slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 // selectors are those of one kind, in the order given.
 type selectors struct {

@@ -45,7 +45,7 @@ func (f Finder) File(plan *loaded.Plan, file string) (string, int) {
 	}
 	found = cmp.Or(found, path.Join(f.likeliest(folders, plan), file))
 	if f.Workspace != "" {
-		found = strings.TrimPrefix(found, slashed(f.Workspace)+"/")
+		found = strings.TrimPrefix(found, check.Slashed(f.Workspace)+"/")
 	}
 	return found, line
 }
@@ -61,13 +61,13 @@ func (f Finder) folders(plan *loaded.Plan) []string {
 	}
 	below := ""
 	for _, arg := range f.Args {
-		if rest, found := strings.CutPrefix(unit+"/", slashed(arg)+"/"); found {
+		if rest, found := strings.CutPrefix(unit+"/", check.Slashed(arg)+"/"); found {
 			below = rest
-		} else if slashed(arg) == "." {
+		} else if check.Slashed(arg) == "." {
 			below = unit
 		}
 	}
-	root, _, _ := strings.Cut(slashed(f.Root), cacheFolder)
+	root, _, _ := strings.Cut(check.Slashed(f.Root), cacheFolder)
 	return []string{path.Join(root, below), path.Join(root, unit), root}
 }
 
@@ -141,5 +141,3 @@ func localFolders(unit string, source hcl.Expression) (folders []string) {
 	}
 	return folders
 }
-
-func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
