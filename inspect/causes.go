@@ -28,7 +28,7 @@ type Cause struct {
 func (p *Plans) Causes() ([]Cause, error) {
 	causes := []Cause{}
 	err := diag.Catch(func() error {
-		for _, plan := range p.set.Plans {
+		for _, plan := range p.set().Plans {
 			for _, c := range planset.Causes(plan, true).Causes {
 				causes = append(causes, Cause{plan.Title(), c.Text, c.File, c.Line, c.Code, c.Inferred, c.Addresses})
 			}
@@ -68,7 +68,7 @@ type Step struct {
 func (p *Plans) Why(address string) (explanations []Explanation, err error) {
 	var misses []error
 	err = diag.Catch(func() error {
-		for _, plan := range p.set.Plans {
+		for _, plan := range p.set().Plans {
 			result, _, err := planset.Explain(plan, address, true)
 			if _, isMiss := errors.AsType[*diag.Diagnostic](err); isMiss {
 				misses = append(misses, err)

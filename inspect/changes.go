@@ -86,7 +86,7 @@ type Edit struct {
 // changes to outputs. Nothing is folded or left out. A plan that [Summary.Errored] is partial.
 func (p *Plans) Changes() []Change {
 	changes := []Change{}
-	for _, plan := range p.set.Plans {
+	for _, plan := range p.set().Plans {
 		view := viewOf(plan)
 		for _, r := range slices.Concat(view.Changes, view.Invocations, view.Deferred) {
 			changes = append(changes, resourceChange(plan, r))
@@ -104,7 +104,7 @@ func (p *Plans) Changes() []Change {
 // Drift lists what has changed outside Terraform since the last apply.
 func (p *Plans) Drift() []Change {
 	changes := []Change{}
-	for _, plan := range p.set.Plans {
+	for _, plan := range p.set().Plans {
 		for _, r := range viewOf(plan).Drift {
 			change := resourceChange(plan, r)
 			change.Destroys = false // it is gone already

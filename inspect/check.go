@@ -13,6 +13,8 @@ type Result struct {
 	// Passed is whether `planinspect check` would end with status 0: no finding is at or above [Options.FailOn],
 	// every file was read, and every gate could be applied.
 	Passed bool `json:"passed"`
+	// Failing counts the findings at or above [Options.FailOn].
+	Failing int `json:"failing"`
 	// Findings are mistakes to fix and gates that were broken, the most urgent first.
 	Findings []Finding `json:"findings"`
 	// Risks are consequences to confirm, the gravest first. One that has a severity is among the Findings too.
@@ -74,16 +76,17 @@ type Caveat struct {
 
 // Check runs every rule, and the gates of the [Options]. A check that fails is no error: see [Result.Passed].
 func (p *Plans) Check() (*Result, error) {
-	checked, err := p.set.Check("")
+	checked, err := p.set().Check()
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{
+		Failing:  checked.AtLeast(p.set().Gates.FailOn),
 		Findings: each(checked.Findings, findingOf), Risks: each(checked.Risks, findingOf), Unjudged: checked.Unjudged,
-		Caveats: each(slices.Concat(p.set.Problems, p.set.Caveats(checked)), caveatOf),
+		Caveats: each(slices.Concat(p.set().Problems, p.set().Caveats()), caveatOf),
 	}
 	hasErrors := slices.ContainsFunc(result.Caveats, func(c Caveat) bool { return c.Severity == diag.Error })
-	result.Passed = !hasErrors && checked.AtLeast(p.set.Gates.FailOn) == 0
+	result.Passed = !hasErrors && result.Failing == 0
 	return result, nil
 }
 

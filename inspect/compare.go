@@ -35,7 +35,7 @@ type Difference struct {
 // Compare says whether two plans, or two folders of plans, would do the same. Each side must have been opened whole,
 // from one path. What is secret in either is hidden, unless both were opened with [Options.ShowSensitive].
 func Compare(a, b *Plans) (*Comparison, error) {
-	reveals := a.set.Plans[0].Mask.Reveals() && b.set.Plans[0].Mask.Reveals()
+	reveals := a.set().Plans[0].Mask.Reveals() && b.set().Plans[0].Mask.Reveals()
 	sideA, errA := a.side(reveals)
 	sideB, errB := b.side(reveals)
 	if err := errors.Join(errA, errB); err != nil {
@@ -60,20 +60,20 @@ func differenceOf(d compare.Difference) Difference {
 }
 
 func (p *Plans) side(reveals bool) (compare.Side, error) {
-	if len(p.set.Args) > 1 {
+	if len(p.set().Args) > 1 {
 		return compare.Side{}, mistake(
 			errors.New("plans are paired by their place below one path, and there are several"))
 	}
-	if len(p.set.Problems) > 0 {
-		return compare.Side{}, errors.Join(each(p.set.Problems, func(d *diag.Diagnostic) error { return d })...)
+	if len(p.set().Problems) > 0 {
+		return compare.Side{}, errors.Join(each(p.set().Problems, func(d *diag.Diagnostic) error { return d })...)
 	}
 	plans, err := p.reopened(reveals)
-	return compare.Side{Root: p.set.Args[0], Plans: plans}, err
+	return compare.Side{Root: p.set().Args[0], Plans: plans}, err
 }
 
 // reopened returns the plans for work that changes them, so that p stays as it is.
 func (p *Plans) reopened(reveals bool) (plans []*loaded.Plan, err error) {
-	for _, plan := range p.set.Plans {
+	for _, plan := range p.set().Plans {
 		fresh, err := plan.Reopen(reveals)
 		if err != nil {
 			return nil, input.ExplainDecoding(plan.Input.Name, err)

@@ -48,6 +48,8 @@ type Options struct {
 	FailOnRisks []string
 	// FailOn is the lowest severity that fails a check. The default is the ConfigFile's, or else [diag.Error].
 	FailOn diag.Severity
+	// SourceRoot is the root module's folder in the repository, so that annotations land on its files.
+	SourceRoot string
 
 	// KeepGoing opens the good plans even if other files are bad. [Plans.Diagnostics] then has the errors, reports
 	// say that they are incomplete, and no check passes.
@@ -57,12 +59,9 @@ type Options struct {
 }
 
 // Plans is one plan or more. Each hides what is secret in any. Use it from one goroutine at a time.
-type Plans struct {
-	set *planset.Set
-	// notes are those of reading.
-	notes    []*diag.Diagnostic
-	hasGates bool
-}
+type Plans planset.Handle
+
+func (p *Plans) set() *planset.Set { return (*planset.Handle)(p).Set() }
 
 // Open reads the plans at a path: a file, a folder to search, or a glob. A file may be a saved plan or the output of
 // `show -json`, and may be inside gzip, base64, a zip or a tar. Its content decides, never its name.
@@ -95,27 +94,28 @@ func OpenAll(paths []string, options Options) (*Plans, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plans{hasGates: options.hasGates()}
+	var notes []*diag.Diagnostic
 	loader := options.loader()
-	loader.Tell = func(notes ...*diag.Diagnostic) { p.notes = append(p.notes, notes...) }
-	err = loader.ReadGates(gates, func(flag string) bool { return flag != "fail-on" || options.FailOn == "" })
+	loader.Tell = func(more ...*diag.Diagnostic) { notes = append(notes, more...) }
+	err = loader.ReadGates(gates, options.leavesOpen)
 	if err != nil {
 		return nil, err
 	}
-	p.set, err = loader.LoadSet(each(paths, asPath), gates)
-	if err != nil && (!options.KeepGoing || len(p.set.Plans) == 0) {
+	set, err := loader.LoadSet(each(paths, asPath), gates)
+	if err != nil && (!options.KeepGoing || len(set.Plans) == 0) {
 		return nil, err
 	}
-	if err := gates.Fit(p.set.Plans); err != nil {
+	if err := gates.Fit(set.Plans); err != nil {
 		return nil, mistake(err)
 	}
-	return p, nil
+	set.Notes = notes
+	return (*Plans)(set.Handle()), nil
 }
 
-// Diagnostics returns what the command would print on standard error: notes on how the plans were read, warnings
-// about gates and masking and, with [Options.KeepGoing], errors.
+// Diagnostics returns what the command prints on standard error: notes on how the plans were read, warnings about
+// gates, masking and the results so far and, with [Options.KeepGoing], errors. Call it last.
 func (p *Plans) Diagnostics() []*diag.Diagnostic {
-	return slices.Concat(p.notes, p.set.Problems, p.set.Warnings())
+	return slices.Concat(p.set().Problems, p.set().Notes, p.set().Caveats())
 }
 
 // asPath keeps a file called "-" from being taken for standard input.
@@ -160,6 +160,7 @@ func (o Options) watch(sources []input.Source) (step, stop func()) {
 func (o Options) gates() (*planset.Gates, error) {
 	gates := planset.NewGates()
 	gates.ConfigFile, gates.FailOn = o.ConfigFile, planset.DefaultFailOn
+	gates.SourceRoot, gates.AreGiven = o.SourceRoot, o.hasGates()
 	var errs []error
 	set := func(field, flag string, texts ...string) {
 		for _, text := range texts {
@@ -176,6 +177,12 @@ func (o Options) gates() (*planset.Gates, error) {
 		set("FailOn", "fail-on", string(o.FailOn))
 	}
 	return gates, errors.Join(errs...)
+}
+
+// leavesOpen reports whether the ConfigFile decides the setting of a flag.
+func (o Options) leavesOpen(flag string) bool {
+	given := map[string]bool{"fail-on": o.FailOn != "", "source-root": o.SourceRoot != ""}
+	return !given[flag]
 }
 
 func (o Options) hasGates() bool {

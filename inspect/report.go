@@ -2,14 +2,17 @@ package inspect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/planset"
 	"github.com/planinspect/planinspect/internal/report"
+	"github.com/planinspect/planinspect/internal/review"
 )
 
 // Format is the form of a report.
@@ -50,26 +53,70 @@ type ReportOptions struct {
 
 func (o ReportOptions) forWriter() report.Options {
 	return report.Options{
-		All: o.All, Concise: o.Concise && !o.All, Color: o.Color, MaxSize: cmp.Or(o.MaxSize, planset.CommentSize),
+		All: o.All, Concise: o.Concise && !o.All, Color: o.Color, MaxSize: cmp.Or(o.MaxSize, report.CommentSize),
 		Version: o.Version,
 	}
 }
 
 // Write writes the changes as `planinspect show` does, with the risks and the findings that the format has room for.
 // JSON is Terraform's own document with its secrets hidden, and an array of those for several plans.
+// Whatever can fail for a plan's content does so before any output.
 func (p *Plans) Write(w io.Writer, format Format, options ReportOptions) error {
 	writers, err := format.among(func(f report.Format) bool { return f.Show != nil })
 	if err != nil {
 		return err
 	}
-	view := planset.View{
-		Format: writers, Options: options.forWriter(), ShowKeys: options.ShowKeys, HasGates: p.hasGates,
+	set, drawing := p.set(), options.forWriter()
+	drawing.Problems = set.Problems
+	assembled, err := review.Assemble(set.Plans, review.Options{
+		Options: diff.Options{AllDrift: options.All, Filter: set.Filter}, Needs: writers.Needs,
+		Settings: &set.Gates.Settings, HasGates: set.Gates.AreGiven, ShowKeys: options.ShowKeys,
+		DefersRules: format == Text && !drawing.Concise,
+	})
+	if err != nil {
+		return planset.Explained(err)
 	}
-	assembled, err := p.set.Assemble(view)
+	err = diag.Catch(func() error { return writers.Show(w, assembled.Reports, drawing) })
+	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
+		return &diag.Diagnostic{
+			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", drawing.MaxSize),
+			Cause: tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
+		}
+	}
 	if err != nil {
 		return err
 	}
-	return diag.Catch(func() error { return assembled.Write(w) })
+	noteLimits(set, assembled, format)
+	return nil
+}
+
+// noteLimits says what a report that was written must not be taken for.
+func noteLimits(set *planset.Set, written *review.Review, format Format) {
+	listsChanges := func(r report.Report) bool { return len(r.Listed()) > 0 }
+	if set.Filter != nil && !slices.ContainsFunc(written.Reports, listsChanges) {
+		set.Note(&diag.Diagnostic{
+			Code: "nothing-matched", Severity: diag.Warning, Summary: "no change matches the filter",
+			Hints: []string{"--format summary lists every address"},
+		})
+	}
+	for _, plan := range set.Plans {
+		if plan.Input.Decrypted && format == JSON && plan.Mask.Reveals() {
+			set.Note(planset.WrittenInClear(plan.Input.Name))
+		}
+	}
+	if set.Gates.AreGiven && slices.ContainsFunc(written.Reports, report.Report.HasErrors) {
+		set.Note(&diag.Diagnostic{
+			Code: "not-a-gate", Severity: diag.Note,
+			Summary: "the report lists errors, which do not change the status of show",
+			Hints:   []string{"to fail on them, run check with the same flags"},
+		})
+	}
+	if written.HidValues {
+		set.Note(&diag.Diagnostic{
+			Code: "values-hidden", Severity: diag.Warning, Summary: "secrets are hidden, so a policy cannot judge them",
+			Hints: []string{"for a policy, use -json or add --show-sensitive"},
+		})
+	}
 }
 
 // WriteCheck writes the findings and risks as `planinspect check` does. For the verdict, see [Plans.Check].
@@ -78,7 +125,7 @@ func (p *Plans) WriteCheck(w io.Writer, format Format, options ReportOptions) er
 	if err != nil {
 		return err
 	}
-	result, err := p.set.Check("")
+	result, err := p.set().Check()
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ type Alert struct {
 }
 
 // Summaries describes each plan, in the order of the paths and then of the names.
-func (p *Plans) Summaries() []Summary { return each(p.set.Plans, summaryOf) }
+func (p *Plans) Summaries() []Summary { return each(p.set().Plans, summaryOf) }
 
 func summaryOf(plan *loaded.Plan) Summary {
 	view := viewOf(plan)

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,6 +96,30 @@ secrets { hide = ["aws_vpc.main.tags"] }`), 0o600))
 			assert.Equal(t, want.Unjudged, result.Unjudged)
 		})
 	}
+}
+
+func TestTheLibraryWarnsOnceOfAMaskedDocument(t *testing.T) {
+	plans, err := inspect.Open(plantest.Path("secrets/tf-1.15.5.plan"), inspect.Options{})
+	require.NoError(t, err)
+	require.Empty(t, plans.Diagnostics())
+
+	require.NoError(t, plans.Write(io.Discard, inspect.JSON, inspect.ReportOptions{}))
+	require.NoError(t, plans.Write(io.Discard, inspect.JSON, inspect.ReportOptions{}))
+	require.Len(t, plans.Diagnostics(), 1)
+	assert.Equal(t, "values-hidden", plans.Diagnostics()[0].Code)
+}
+
+func TestTheLibraryAnnotatesBelowTheSourceRoot(t *testing.T) {
+	path := plantest.Path("aws-stack/tf-1.15.5.plan")
+	config := filepath.Join(t.TempDir(), "gates.hcl")
+	require.NoError(t, afero.WriteFile(afero.NewOsFs(), config, []byte(`source_root = "elsewhere"`), 0o600))
+	plans, err := inspect.Open(path, inspect.Options{ConfigFile: config, SourceRoot: "infra/live"})
+	require.NoError(t, err)
+
+	var got strings.Builder
+	require.NoError(t, plans.WriteCheck(&got, inspect.GitHub, inspect.ReportOptions{}))
+	assert.Contains(t, got.String(), "file=infra/live/main.tf")
+	assert.NotContains(t, got.String(), "elsewhere")
 }
 
 // withoutRanks marshals findings with the keys that the command has.

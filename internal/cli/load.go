@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/input"
@@ -16,13 +19,20 @@ func (a *app) load(arg string) ([]*loaded.Plan, error) {
 	return a.loader.Load([]string{arg})
 }
 
-// loadSet is for a command that goes on with the good plans. It reports the problems, which fails the run.
-func (a *app) loadSet(args []string, gates *planset.Gates) *planset.Set {
-	progress := a.startProgress()
+// loadSet goes on with the good plans, if there are any. The caller reports the set's problems, which fails the run.
+func (a *app) loadSet(command *cobra.Command, args []string, gates *planset.Gates) (*planset.Set, error) {
+	if err := a.readGates(command, gates); err != nil {
+		return nil, err
+	}
+	defer a.startProgress().stop()
 	set, err := a.loader.LoadSet(args, gates)
-	progress.stop()
-	a.run.Report(err)
-	return set
+	if len(set.Plans) == 0 {
+		return nil, err
+	}
+	if misfit := gates.Fit(set.Plans); misfit != nil {
+		return nil, errors.Join(err, a.usageError(command, misfit))
+	}
+	return set, nil
 }
 
 // watch prepares for the decoding of plans, and shows how far it is.

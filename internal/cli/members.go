@@ -14,6 +14,7 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/planset"
 	"github.com/planinspect/planinspect/planfile"
 )
 
@@ -48,7 +49,7 @@ func (a *app) openArchive(arg string) (*planfile.Archive, input.Source, error) {
 
 func (a *app) warnIfDecrypted(name string, wasEncrypted bool) {
 	if wasEncrypted {
-		a.warn("written-in-clear", name, "the plan is encrypted, and what was written from it is not")
+		a.tell(planset.WrittenInClear(name))
 	}
 }
 

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/planinspect/planinspect/diag"
+	"github.com/planinspect/planinspect/inspect"
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/pattern"
 	"github.com/planinspect/planinspect/internal/planset"
@@ -15,12 +17,10 @@ import (
 )
 
 type showFlags struct {
-	all, concise, showKeys bool
+	inspect.ReportOptions
 	json, detailedExitCode bool
-	maxSize                int
 	filter                 pattern.Filter
 	gates                  *planset.Gates
-	hasGates               bool
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -38,23 +38,19 @@ func (a *app) showCommand() *cobra.Command {
 			if err := a.settleShowFlags(command, &f); err != nil {
 				return a.usageError(command, err)
 			}
-			if err := a.readGates(command, f.gates); err != nil {
-				return err
-			}
-			f.hasGates = hasGates(command)
 			return a.show(command, args, &f)
 		},
 	}
 	a.addViewFlags(command, report.Names(func(f report.Format) bool { return f.Show != nil })...)
 	addGateFlags(command, f.gates)
 	flags := command.Flags()
-	flags.BoolVar(&f.all, "all", false, "unfold unchanged attributes and noise, and show all drift")
-	flags.BoolVar(&f.concise, "concise", false, "fold what the provider computes and edits that many types share")
-	flags.BoolVar(&f.showKeys, "show-keys", false, "name the keys that change inside a hidden value, and no value")
+	flags.BoolVar(&f.All, "all", false, "unfold unchanged attributes and noise, and show all drift")
+	flags.BoolVar(&f.Concise, "concise", false, "fold what the provider computes and edits that many types share")
+	flags.BoolVar(&f.ShowKeys, "show-keys", false, "name the keys that change inside a hidden value, and no value")
 	flags.BoolVar(&f.json, "json", false, "Terraform's document, with secrets in clear: --format json --show-sensitive")
 	flags.BoolVar(&f.detailedExitCode, "detailed-exitcode", false,
 		"end with status 2 if there are changes, and 1 if planning failed")
-	flags.IntVar(&f.maxSize, "max-size", planset.CommentSize, "keep Markdown within `N` characters")
+	flags.IntVar(&f.MaxSize, "max-size", report.CommentSize, "keep Markdown within `N` characters")
 	flags.Func("address", "show only what `PATTERN` covers; * is a wildcard (repeatable)", func(text string) error {
 		address, err := pattern.ParseAddress(text)
 		f.filter.Addresses = append(f.filter.Addresses, address)
@@ -85,62 +81,31 @@ func (a *app) settleShowFlags(command *cobra.Command, f *showFlags) error {
 		return errors.New("JSON is the plan's own document, and holds no findings; use check --format json")
 	case a.format != "markdown" && command.Flags().Changed("max-size"):
 		return errors.New("--max-size applies to --format markdown only")
-	case f.concise && (f.all || a.format == "json"):
+	case f.Concise && (f.All || a.format == "json"):
 		return errors.New("--concise folds a view, so it goes with neither --all nor JSON")
-	case f.maxSize < 1:
+	case f.MaxSize < 1:
 		return errors.New("--max-size takes a number of characters, 1 or more")
 	}
 	return nil
 }
 
 func (a *app) show(command *cobra.Command, args []string, f *showFlags) error {
-	set := a.loadSet(args, f.gates)
-	if len(set.Plans) == 0 {
-		return nil // loadSet has failed the run
+	f.gates.AreGiven = hasGates(command)
+	set, err := a.loadSet(command, args, f.gates)
+	if err != nil {
+		return err
 	}
-	if err := f.gates.Fit(set.Plans); err != nil {
-		return a.usageError(command, err)
+	if f.filters() {
+		set.Filter = &f.filter
 	}
-	err := a.showPlans(set, f)
-	a.tell(set.Warnings()...)
+	plans := (*inspect.Plans)(set.Handle())
+	defer func() { a.tell(plans.Diagnostics()...) }()
+	f.Color = a.colorResult()
+	err = a.emit(func(w io.Writer) error { return plans.Write(w, inspect.Format(a.format), f.ReportOptions) })
 	if err != nil || !f.detailedExitCode {
 		return err
 	}
 	return detailedStatus(set.Plans)
-}
-
-func (a *app) showPlans(set *planset.Set, f *showFlags) error {
-	view := planset.View{
-		Format: report.Named(a.format), Options: a.reportOptions(), ShowKeys: f.showKeys, HasGates: f.hasGates,
-		DefersRules: true,
-	}
-	view.All, view.Concise, view.MaxSize = f.all, f.concise, f.maxSize
-	if f.filters() {
-		view.Filter = &f.filter
-	}
-	assembled, err := set.Assemble(view)
-	if err != nil {
-		return err
-	}
-	if f.filters() &&
-		!slices.ContainsFunc(assembled.Reports, func(r report.Report) bool { return len(r.Listed()) > 0 }) {
-		a.warn("nothing-matched", "", "no change matches the filter", "--format summary lists every address")
-	}
-	if err := a.emit(assembled.Write); err != nil {
-		return err
-	}
-	for _, plan := range set.Plans {
-		a.warnIfDecrypted(plan.Input.Name, plan.Input.Decrypted && a.format == "json" && plan.Mask.Reveals())
-	}
-	if f.hasGates && slices.ContainsFunc(assembled.Reports, report.Report.HasErrors) {
-		a.note("not-a-gate", "", "the report lists errors, which do not change the status of show",
-			"to fail on them, run check with the same flags")
-	}
-	if assembled.HidValues {
-		a.warn("values-hidden", "", "secrets are hidden, so a policy cannot judge them",
-			"for a policy, use -json or add --show-sensitive")
-	}
-	return nil
 }
 
 func actionNames() string { return strings.Join(pattern.ActionNames(), ", ") }

@@ -10,22 +10,27 @@ import (
 	"github.com/planinspect/planinspect/internal/locate"
 )
 
-// Check runs the rules and the gates. The workspace, if any, is cut from the start of a finding's path.
-func (s *Set) Check(workspace string) (*check.Result, error) {
+// Check runs the rules and the gates, once.
+func (s *Set) Check() (*check.Result, error) {
+	if s.checked != nil {
+		return s.checked, nil
+	}
 	settings := s.Gates.Settings
-	finder := locate.Finder{Fs: s.loader.Finder.Fs, Root: s.Gates.SourceRoot, Args: s.Args, Workspace: workspace}
+	finder := locate.Finder{
+		Fs: s.loader.Finder.Fs, Root: s.Gates.SourceRoot, Args: s.Args, Workspace: s.Gates.Workspace,
+	}
 	settings.Locate = finder.File
 	result, err := check.Run(s.Plans, &settings)
 	if err != nil {
 		return nil, err
 	}
 	result.Problems = len(s.Problems)
+	s.checked = result
 	return result, nil
 }
 
-// Caveats are the Warnings of a check, and what it did not cover. An error among them fails the check.
-func (s *Set) Caveats(result *check.Result) []*diag.Diagnostic {
-	caveats := s.Gates.Doubts(s.Plans)
+// gaps says what a check did not cover.
+func (s *Set) gaps(result *check.Result) (caveats []*diag.Diagnostic) {
 	var readable []*loaded.Plan
 	for _, plan := range s.Plans {
 		if plan.ConfigErr == nil || plan.Document != nil {

@@ -12,5 +12,5 @@ import (
 func Compare(a, b compare.Side, strict bool) (report.Comparison, error) {
 	loaded.ShareSecrets(slices.Concat(a.Plans, b.Plans))
 	result, err := compare.Sides(a, b, strict)
-	return report.Comparison{NameA: a.Root, NameB: b.Root, Result: result}, explained(err)
+	return report.Comparison{NameA: a.Root, NameB: b.Root, Result: result}, Explained(err)
 }

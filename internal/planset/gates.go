@@ -21,6 +21,10 @@ import (
 type Gates struct {
 	check.Settings
 	ConfigFile, StateFile, LockFile, SourceRoot string
+	// Workspace, if set, is cut from the start of a finding's path.
+	Workspace string
+	// AreGiven is whether the user asked for any gate or exception. Every report then lists the findings.
+	AreGiven bool
 	// Expect is the number of plans, and MaxAge the age of each. They are 0 if any will do.
 	Expect int
 	MaxAge time.Duration

@@ -1,9 +1,8 @@
-// Package planset is the one way from arguments to results. The command and package inspect both go through it, and
-// add only what is their own: flags, streams and statuses, or plain structs.
+// Package planset is the one way from arguments to plans, for the command and for package inspect.
 //
 //	err := loader.ReadGates(gates, mayApply)     the files that hold gates, and the secrets block
 //	set, err := loader.LoadSet(args, gates)      find, unwrap, decode, mask, and share the secrets
-//	set.Assemble(view), set.Check()              a report to write, or findings and risks
+//	(*inspect.Plans)(set.Handle())               reports, findings and risks
 //
 // Its errors are diagnostics, except where a function says that the caller made a mistake.
 package planset
@@ -134,8 +133,16 @@ func (l *Loader) MaskingWarnings(plans []*loaded.Plan) (warnings []*diag.Diagnos
 	return warnings
 }
 
-// explained turns the error about one plan of several into its diagnostic.
-func explained(err error) error {
+// WrittenInClear is the warning for a plan that was decrypted, once its content is written.
+func WrittenInClear(name string) *diag.Diagnostic {
+	return &diag.Diagnostic{
+		Code: "written-in-clear", Severity: diag.Warning, Path: name,
+		Summary: "the plan is encrypted, and what was written from it is not",
+	}
+}
+
+// Explained turns the error about one plan of several into its diagnostic.
+func Explained(err error) error {
 	if unreadable, ok := errors.AsType[*loaded.ReadError](err); ok {
 		return input.ExplainDecoding(unreadable.Name, unreadable.Err)
 	}

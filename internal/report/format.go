@@ -25,6 +25,9 @@ type Options struct {
 	Version string
 }
 
+// CommentSize is the most characters that GitHub takes in one comment, and so the default size of Markdown.
+const CommentSize = 65_536
+
 // hasSeveral reports whether plans need their titles.
 func (o Options) hasSeveral(reports []Report) bool { return len(reports) > 1 || len(o.Problems) > 0 }
 
