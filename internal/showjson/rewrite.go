@@ -1,8 +1,7 @@
 package showjson
 
 import (
-	"bytes"
-	"errors"
+	"hash/maphash"
 	"io"
 	"sync/atomic"
 
@@ -34,41 +33,18 @@ func (blanks) Value(marked value.Value) value.Value { return secrets.Blank(marke
 // WriteMasked is Write with every secret hidden. It reports whether there was any.
 func WriteMasked(out io.Writer, plan *planfile.Plan, cfg *config.Config, mask *secrets.Mask) (hidAny bool, err error) {
 	r := &rewriter{plan: plan, config: cfg, mask: mask, filter: blanks{mask}}
-	if plan.Document != nil {
-		err = r.run(out, fastjson.Text(plan.Document))
-		return r.hidAny.Load(), err
-	}
+	document := fastjson.Text(plan.Document)
 	// Saved plans take the same way as JSON input, so that there is one place where a secret could slip through.
-	// They take it a part at a time, which keeps most of the clear document out of memory.
-	var inClear bytes.Buffer
-	inClear.Grow(expectedPartSize(plan))
-	w := fastjson.NewWriter(&inClear)
-	parts, err := documentParts(w, plan, cfg)
-	if err != nil {
-		return false, err
-	}
-	r.start(out)
-	r.Object(func() {
-		for _, part := range parts {
-			inClear.Reset()
-			w.Object(part)
-			err = errors.Join(err, w.Flush())
-			r.in = fastjson.Rescan(fastjson.Text(inClear.Bytes()))
-			r.members(r.section)
-			err = errors.Join(err, r.in.End())
+	if plan.Document == nil {
+		w, err := newWriter(plan)
+		if err != nil {
+			return false, err
 		}
-	})
-	return r.hidAny.Load(), errors.Join(err, r.Flush())
-}
-
-// expectedPartSize spares the buffer from growing, which would double its memory. The changes are the largest part.
-func expectedPartSize(plan *planfile.Plan) int {
-	for _, member := range plan.Archive.Members() {
-		if member.Name == planfile.PlanMember {
-			return int(member.Size) * 3
-		}
+		r.held = w.outline(func(w writer) { w.document(cfg) })
+		document = r.held.text
 	}
-	return 0
+	err = r.run(out, document)
+	return r.hidAny.Load(), err
 }
 
 // WriteRedacted writes a plan that was read from JSON with the filter's stand-ins, and marks it as redacted.
@@ -87,20 +63,18 @@ type rewriter struct {
 	mask   *secrets.Mask
 	filter Filter
 
+	// held has what was held back from the text, if that is an outline.
+	held    *outline
 	redacts bool
 	hidAny  *atomic.Bool
-	// clean has the attributes that hide nothing.
+	// clean has the attributes, and the flags, that hide nothing.
 	clean memo.Hashes
 }
 
-func (r *rewriter) start(out io.Writer) {
+func (r *rewriter) run(out io.Writer, document string) error {
 	const roomPerChange = 16 // few hashes then push out another
 	r.Writer, r.hidAny = fastjson.NewWriter(out), new(atomic.Bool)
 	r.clean = memo.NewHashes(roomPerChange * len(r.plan.Changes))
-}
-
-func (r *rewriter) run(out io.Writer, document string) error {
-	r.start(out)
 	r.in = fastjson.Rescan(document)
 	if r.mask.Reveals() {
 		r.copy()
@@ -125,6 +99,25 @@ func (r *rewriter) copy() {
 	default:
 		r.Raw(r.in.Skip())
 	}
+}
+
+var flagsSeed = maphash.MakeSeed()
+
+// flags is copy for the shape of a value, such as sensitive_values, which most instances of a type share.
+func (r *rewriter) flags() {
+	text := r.in.Skip()
+	hash := maphash.String(flagsSeed, text)
+	if r.clean.Has(hash) {
+		r.Raw(text)
+		return
+	}
+	part := *r
+	part.Writer, part.in = &fastjson.Writer{}, fastjson.Rescan(text)
+	part.copy()
+	if string(part.Buf) == text {
+		r.clean.Add(hash)
+	}
+	r.Buf = append(r.Buf, part.Buf...)
 }
 
 func (r *rewriter) text(text string) string {
@@ -171,21 +164,32 @@ func (r *rewriter) array(item func()) {
 
 // entries is array for the long lists. It works in parallel, unless placeholders must be numbered in order.
 func (r *rewriter) entries(entry func(*rewriter)) {
-	if r.redacts || r.in.Peek() != '[' {
-		r.array(func() { entry(r) })
-		return
-	}
-	var texts []string
-	for range r.in.Array() {
-		texts = append(texts, r.in.Skip())
-	}
-	r.Array(func() {
-		r.ParallelItems(len(texts), func(out *fastjson.Writer, i int) {
-			part := *r
-			part.Writer, part.in = out, fastjson.Rescan(texts[i])
-			entry(&part)
+	inParallel := func(count int, read func(i int) (text string, held *outline)) {
+		r.Array(func() {
+			r.ParallelItems(count, func(out *fastjson.Writer, i int) {
+				text, held := read(i)
+				part := *r
+				part.Writer, part.in, part.held = out, fastjson.Rescan(text), held
+				entry(&part)
+			})
 		})
-	})
+	}
+	switch {
+	case r.held != nil:
+		list := take(r.in, r.held.lists)
+		inParallel(list.count, func(i int) (string, *outline) {
+			held := list.entry(i)
+			return held.text, held
+		})
+	case r.redacts || r.in.Peek() != '[':
+		r.array(func() { entry(r) })
+	default:
+		var texts []string
+		for range r.in.Array() {
+			texts = append(texts, r.in.Skip())
+		}
+		inParallel(len(texts), func(i int) (string, *outline) { return texts[i], nil })
+	}
 }
 
 // only copies an object as structure, except for the one key.

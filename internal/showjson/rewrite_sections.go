@@ -98,6 +98,8 @@ func (r *rewriter) change(copySide func() side, beside marker) {
 			r.paths(append(pathsOf(decode(r.in.Skip(), nil)), changedSecrets(before, after)...))
 		case "after_unknown":
 			r.Buf = r.withoutSecretKeys(decode(r.in.Skip(), nil), after.masked, true).AppendJSON(r.Buf)
+		case "before_sensitive", "after_sensitive":
+			r.flags()
 		case "replace_paths":
 			r.array(func() { r.pathOutside(before.masked, after.masked) })
 		default:
@@ -167,6 +169,8 @@ func (r *rewriter) resource(module string) {
 		switch key {
 		case "values":
 			r.attributes(of)
+		case "sensitive_values":
+			r.flags()
 		case "identity":
 			r.value(r.besideMarker(of))
 		default:

@@ -11,6 +11,7 @@ import (
 	"github.com/planinspect/planinspect/internal/loaded"
 	"github.com/planinspect/planinspect/internal/plantest"
 	"github.com/planinspect/planinspect/internal/redact"
+	"github.com/planinspect/planinspect/internal/showjson"
 )
 
 // In these documents most secrets are too short to be found as copies, so only the call for their place hides them.
@@ -61,6 +62,32 @@ func TestASavedPlanIsMaskedLikeItsDocument(t *testing.T) {
 	assert.True(t, hidAny)
 	assert.Equal(t, indented(t, fromDocument), indented(t, fromPlan))
 	assert.NotContains(t, fromPlan, "CANARY")
+}
+
+func TestAnOutlineIsMaskedLikeTheWholeText(t *testing.T) {
+	for _, name := range append(plantest.Names(t), newest(t)...) {
+		plan := plantest.Open(t, name+".plan")
+		cfg, mask := scanned(t, plan)
+		var fromOutline, fromText strings.Builder
+		hidInOutline, err := showjson.WriteMasked(&fromOutline, plan, cfg, mask)
+		require.NoError(t, err)
+
+		plan.Document = []byte(written(t, plan))
+		hidInText, err := showjson.WriteMasked(&fromText, plan, cfg, mask)
+		require.NoError(t, err)
+		assert.Equal(t, fromText.String(), fromOutline.String(), name)
+		assert.Equal(t, hidInText, hidInOutline, name)
+	}
+}
+
+func TestFlagsThatRepeatASecretKeyAreMaskedEachTime(t *testing.T) {
+	const entry = `{"address":"null_resource.NAME","change":{"actions":["create"],` +
+		`"after":{"id":"CANARY-0123456789ab","triggers":{"CANARY-0123456789ab":"a"}},` +
+		`"after_sensitive":{"id":true,"triggers":{"CANARY-0123456789ab":false}}}}`
+	entries := strings.Replace(entry, "NAME", "a", 1) + "," + strings.Replace(entry, "NAME", "b", 1)
+	document, _ := masked(t, parsed(t, `{"format_version":"1.2","resource_changes":[`+entries+`]}`))
+	assert.NotContains(t, document, "CANARY")
+	assert.Equal(t, 2, strings.Count(document, `"triggers":{"(sensitive value)":false}`))
 }
 
 func TestMaskingSaysWhetherItHidAnything(t *testing.T) {

@@ -18,7 +18,10 @@ import (
 
 type writer struct {
 	*fastjson.Writer
-	plan *planfile.Plan
+	plan  *planfile.Plan
+	state *planfile.State
+	// held is set while an outline is written.
+	held *outline
 	// versions are the schema versions in the state, which are surer than those of the built-in table.
 	versions map[schema.Ref]int64
 	// sources returns the evaluated source of each module, by key.
@@ -31,27 +34,23 @@ func Write(out io.Writer, plan *planfile.Plan, cfg *config.Config) error {
 	if plan.Document != nil {
 		return (&rewriter{mask: secrets.Reveal(), plan: plan, filter: keepAll{}}).run(out, fastjson.Text(plan.Document))
 	}
-	w := fastjson.NewWriter(out)
-	parts, err := documentParts(w, plan, cfg)
+	w, err := newWriter(plan)
 	if err != nil {
 		return err
 	}
-	w.Object(func() {
-		for _, part := range parts {
-			part()
-		}
-	})
+	w.Writer = fastjson.NewWriter(out)
+	w.Object(func() { w.document(cfg) })
 	return w.Flush()
 }
 
-// documentParts returns functions that each write some members of a saved plan's document to out, in order.
-func documentParts(out *fastjson.Writer, plan *planfile.Plan, cfg *config.Config) ([]func(), error) {
+// newWriter returns a writer for a saved plan, which has nowhere to write yet.
+func newWriter(plan *planfile.Plan) (writer, error) {
 	state, err := plan.State()
 	if err != nil {
-		return nil, err
+		return writer{}, err
 	}
-	sources := sync.OnceValue(func() map[string]string { return moduleSources(plan.Archive) })
-	w := writer{out, plan, map[schema.Ref]int64{}, sources}
+	w := writer{plan: plan, state: state, versions: map[schema.Ref]int64{}}
+	w.sources = sync.OnceValue(func() map[string]string { return moduleSources(plan.Archive) })
 	for _, instance := range state.Instances {
 		if ref := instance.Address.SchemaRef(instance.Provider); instance.DeposedKey == "" {
 			w.versions[ref] = max(w.versions[ref], instance.SchemaVersion)
@@ -60,33 +59,20 @@ func documentParts(out *fastjson.Writer, plan *planfile.Plan, cfg *config.Config
 			}
 		}
 	}
-	return []func(){
-		func() {
-			w.Key("format_version").String("1.2")
-			w.Key("terraform_version").String(plan.Version)
-			w.variables(config.RootVariables(plan, cfg))
-			w.Key("planned_values").Object(w.plannedValues)
-		},
-		w.changes,
-		func() {
-			w.priorState(state)
-			w.Key("configuration").Object(func() { w.configuration(cfg) })
-			w.relevantAttributes()
-			w.checks(plan.Checks)
-			w.status()
-		},
-	}, nil
+	return w, nil
 }
 
-// manyObjects is fastjson.OptionalObjects for the long lists, which it writes in parallel.
-func manyObjects[T any](w writer, key string, items []T, members func(writer, T)) {
-	if len(items) > 0 {
-		w.Key(key).Array(func() {
-			w.ParallelItems(len(items), func(out *fastjson.Writer, i int) {
-				out.Object(func() { members(writer{out, w.plan, w.versions, w.sources}, items[i]) })
-			})
-		})
-	}
+func (w writer) document(cfg *config.Config) {
+	w.Key("format_version").String("1.2")
+	w.Key("terraform_version").String(w.plan.Version)
+	w.variables(config.RootVariables(w.plan, cfg))
+	w.Key("planned_values").Object(w.plannedValues)
+	w.changes()
+	w.priorState(w.state)
+	w.Key("configuration").Object(func() { w.configuration(cfg) })
+	w.relevantAttributes()
+	w.checks(w.plan.Checks)
+	w.status()
 }
 
 func identityRef(ref schema.Ref) schema.Ref {

@@ -57,7 +57,7 @@ func (w writer) resourceChange(c *planfile.ResourceChange) {
 		if c.Action != planfile.NoOp || len(c.Before.Sensitive)+len(c.After.Sensitive) > 0 {
 			after = c.After.Get()
 		}
-		w.sides(c.Action, before, after, "{}")
+		w.sides(c.Action, before, after, w.attributeValues, "{}")
 		w.Buf = appendSensitive(w.Key("before_sensitive").Buf, w.withSchemaMarks(block, before))
 		w.Buf = appendSensitive(w.Key("after_sensitive").Buf, w.withSchemaMarks(block, after))
 		w.changeDetails(c)
@@ -65,13 +65,16 @@ func (w writer) resourceChange(c *planfile.ResourceChange) {
 	w.OptionalString("action_reason", c.Reason)
 }
 
-func (w writer) sides(action planfile.Action, before, after value.Value, nothingUnknown string) {
+type sideWriter = func(key string, v value.Value)
+
+func (w writer) sides(action planfile.Action, before, after value.Value, side sideWriter, nothingUnknown string) {
 	w.OptionalStrings("actions", action.Steps())
-	w.value("before", before)
+	side("before", before)
 	if after.Kind() != value.Unknown {
-		w.value("after", after)
+		side("after", after)
 	}
-	if w.Key("after_unknown"); after.IsKnown() {
+	w.Key("after_unknown")
+	if after.IsKnown() {
 		w.Raw(nothingUnknown)
 	} else {
 		w.Buf = appendUnknown(w.Buf, after)
@@ -105,7 +108,7 @@ func (w writer) optionalValue(key string, v value.Value) {
 }
 
 func (w writer) outputChange(output *planfile.OutputChange) {
-	w.sides(output.Action, output.Before.Get(), output.After.Get(), "false")
+	w.sides(output.Action, output.Before.Get(), output.After.Get(), w.value, "false")
 	w.Key("before_sensitive").Bool(output.Sensitive)
 	w.Key("after_sensitive").Bool(output.Sensitive)
 }
@@ -117,8 +120,8 @@ func (w writer) invocation(call planfile.Invocation) {
 	w.Key("name").String(name)
 	if settings := call.Config.Get(); settings.Kind() != value.Null {
 		w.value("config_values", settings)
-		w.Buf = appendSensitive(w.Key("config_sensitive").
-			Buf, w.withSchemaMarks(w.plan.Schemas.Lookup(call.SchemaRef()).Block, settings))
+		marked := w.withSchemaMarks(w.plan.Schemas.Lookup(call.SchemaRef()).Block, settings)
+		w.Buf = appendSensitive(w.Key("config_sensitive").Buf, marked)
 		w.Buf = appendUnknown(w.Key("config_unknown").Buf, settings)
 	}
 	w.Key("provider_name").String(call.Provider.Source)

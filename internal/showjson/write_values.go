@@ -84,7 +84,7 @@ func (w writer) plannedValues() {
 func (w writer) attributes(object value.Value) {
 	isKnown := func(member value.Member) bool { return member.Value.Kind() != value.Unknown }
 	if slices.ContainsFunc(object.Members(), isKnown) {
-		w.value("values", object)
+		w.attributeValues("values", object)
 	}
 }
 
@@ -130,8 +130,8 @@ func (w writer) instance(instance *planfile.Instance) {
 	w.identify(instance.Address, instance.Provider)
 	w.Key("schema_version").Int(version)
 	w.attributes(attributes)
-	w.Buf = appendSensitive(w.Key("sensitive_values").
-		Buf, w.withSchemaMarks(w.plan.Schema(instance.Provider, instance.Address).Block, attributes))
+	marked := w.withSchemaMarks(w.plan.Schema(instance.Provider, instance.Address).Block, attributes)
+	w.Buf = appendSensitive(w.Key("sensitive_values").Buf, marked)
 	w.OptionalStrings("depends_on", instance.Dependencies)
 	w.OptionalBool("tainted", instance.Tainted)
 	w.OptionalString("deposed_key", instance.DeposedKey)
