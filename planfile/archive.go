@@ -154,6 +154,7 @@ func (e *entry) read() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer unpacked.Close()
 	content := make([]byte, e.Size+1)
 	n, err := io.ReadFull(unpacked, content)
 	if int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
@@ -163,7 +164,7 @@ func (e *entry) read() ([]byte, error) {
 }
 
 // open starts on a member that is still packed. Checking its size and its checksum is up to the caller.
-func (e *entry) open() (io.Reader, error) {
+func (e *entry) open() (io.ReadCloser, error) {
 	start, err := e.packed.DataOffset()
 	if err != nil {
 		return nil, err
@@ -177,9 +178,9 @@ func (e *entry) open() (io.Reader, error) {
 	stored := bytes.NewReader(e.source[start:][:size])
 	switch e.packed.Method {
 	case zip.Deflate:
-		return flate.NewReader(stored), nil
+		return newInflater(stored), nil
 	case zip.Store:
-		return stored, nil
+		return io.NopCloser(stored), nil
 	}
 	return nil, zip.ErrAlgorithm
 }

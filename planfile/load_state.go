@@ -94,6 +94,7 @@ func (e *entry) readBefore(tail []byte) (head []byte, endsSo bool) {
 	if err != nil {
 		return nil, false
 	}
+	defer unpacked.Close()
 	buffer := make([]byte, min(len(tail)+1, chunkSize))
 	head = make([]byte, e.Size-int64(len(tail)))
 	if _, err := io.ReadFull(unpacked, head); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/fastjson"
+	"github.com/planinspect/planinspect/internal/parallel"
 )
 
 // SourceModule is one module of the configuration that a plan embeds.
@@ -36,23 +37,26 @@ func (a *Archive) Snapshot() ([]SourceModule, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(slices.Values(a.order)) {
-		place, isSource := strings.CutPrefix(name, modulePrefix)
-		if !isSource {
-			continue
-		}
-		key, file, _ := strings.Cut(place, "/")
+	names := slices.DeleteFunc(slices.Sorted(slices.Values(a.order)), func(name string) bool {
+		return !strings.HasPrefix(name, modulePrefix)
+	})
+	contents := make([][]byte, len(names))
+	err = parallel.Each(len(names), func(i int) (err error) {
+		contents[i], err = a.Read(names[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for n, name := range names {
+		key, file, _ := strings.Cut(name[len(modulePrefix):], "/")
 		i, found := slices.BinarySearchFunc(modules, key, func(m SourceModule, key string) int {
 			return strings.Compare(m.Key, key)
 		})
 		if !found {
 			return nil, &FormatError{Member: name, Err: errors.New("its module is not in " + ManifestMember)}
 		}
-		content, err := a.Read(name)
-		if err != nil {
-			return nil, err
-		}
-		modules[i].Files = append(modules[i].Files, SourceFile{file, content})
+		modules[i].Files = append(modules[i].Files, SourceFile{file, contents[n]})
 	}
 	return modules, nil
 }

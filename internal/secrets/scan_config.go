@@ -11,7 +11,7 @@ import (
 )
 
 // scanConfig finds each place in the configuration that takes a secret, and follows what is given to it.
-func (m *Mask) scanConfig(l *learner) {
+func (m *Mask) scanConfig(l *learner, telling tellingExprs) {
 	hidden := map[planfile.Address]*pathSet{}
 	keepsSecret := map[planfile.Address]bool{}
 	for _, r := range m.resources {
@@ -21,19 +21,14 @@ func (m *Mask) scanConfig(l *learner) {
 	}
 	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
 	for _, module := range m.config.Sorted() {
-		hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
-		// What an override replaced is still in the file, and takes a secret if its replacement does.
-		for _, block := range slices.Concat(module.Blocks, module.Overridden) {
+		for i, block := range writtenBlocks(module) {
 			address := block.Address()
 			address.Module = module.Key
 			isSecret, isPlanned := keepsSecret[address]
 			t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
-			scope := module.Inside(block)
-			block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
-				if mayTell(expr) || hasSensitive && mayCompare(expr) {
-					t.search(scope, expr, name)
-				}
-			})
+			for _, argument := range telling[module][i] {
+				t.search(module.Inside(block), argument.expr, argument.name)
+			}
 		}
 	}
 	t.finish()
@@ -41,6 +36,11 @@ func (m *Mask) scanConfig(l *learner) {
 	for file, literals := range m.literals {
 		m.literals[file] = inOrder(literals)
 	}
+}
+
+// writtenBlocks includes what an override replaced: it is still in the file, and takes a secret if its replacement does.
+func writtenBlocks(module *config.Module) []*config.Block {
+	return slices.Concat(module.Blocks, module.Overridden)
 }
 
 // sink says which arguments of a block take a secret.

@@ -1,6 +1,8 @@
 package secrets
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planinspect/planinspect/internal/config"
@@ -19,6 +21,36 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 	if found >= enough || isNamedSecret(found, enough, expr.Text()) {
 		t.expr(scope, expr, wanted)
 	}
+}
+
+// tellingExprs has, for each of the writtenBlocks of a module, the arguments that are worth a search.
+type tellingExprs map[*config.Module][][]argument
+
+type argument struct {
+	name string
+	expr *config.Expr
+}
+
+// findTelling also parses what it finds. It needs no mask, so it can run beside the scan of the resources.
+func findTelling(cfg *config.Config) tellingExprs {
+	telling := tellingExprs{}
+	if cfg == nil {
+		return telling
+	}
+	for _, module := range cfg.Modules {
+		hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
+		for _, block := range writtenBlocks(module) {
+			var arguments []argument
+			block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
+				if mayTell(expr) || hasSensitive && mayCompare(expr) {
+					expr.Syntax()
+					arguments = append(arguments, argument{name, expr})
+				}
+			})
+			telling[module] = append(telling[module], arguments)
+		}
+	}
+	return telling
 }
 
 // mayTell and mayCompare save parsing. Between them they must let through all that searchSyntax acts on.

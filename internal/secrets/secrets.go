@@ -15,6 +15,7 @@
 package secrets
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +23,7 @@ import (
 	"sync"
 
 	"github.com/planinspect/planinspect/internal/config"
+	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -77,12 +79,14 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 		variables: map[string]*pathSet{}, outputs: map[string]*pathSet{}, ingredients: map[string]*pathSet{},
 		literals: map[string][]literal{}, published: map[string]bool{}, guessed: map[string]bool{},
 	}
-	if err := m.scanResources(); err != nil {
+	var telling tellingExprs
+	crash := parallel.Do(func() { err = m.scanResources() }, func() { telling = findTelling(cfg) })
+	if err := cmp.Or(crash, err); err != nil {
 		return nil, err
 	}
 	var inputs, others learner
 	if cfg != nil {
-		m.scanConfig(&others)
+		m.scanConfig(&others, telling)
 	}
 	m.each(places.Variable|places.Output, m.noteMarks)
 	m.each(places.Variable, func(place places.Value) { m.learnVariable(&inputs, place) })
