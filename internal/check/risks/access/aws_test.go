@@ -161,6 +161,12 @@ func TestResourcePolicies(t *testing.T) {
 		{name: "an endpoint without a policy allows everything, but not everyone", edits: []edit{
 			deleted("aws_vpc_endpoint_policy.e", `{'vpc_endpoint_id':'e','policy':<`+publicGet+`>}`),
 		}, want: risks("serious access-gained aws_vpc_endpoint_policy.e: any principal gains * on endpoint e (was only s3:GetObject)")},
+		{name: "both the action and the resource widen", edits: []edit{
+			updated("aws_iam_policy.p",
+				`{'policy':<{'Effect':'Allow','Action':['s3:GetObject','s3:PutObject'],'Resource':'arn:aws:s3:::b/*'}>}`,
+				`{'policy':<{'Effect':'Allow','Action':'s3:*','Resource':'*'}>}`),
+		}, want: risks("critical access-gained aws_iam_policy.p: this policy gains s3:* on * " +
+			"(was only s3:GetObject, s3:PutObject on arn:aws:s3:::b/*)")},
 		{name: "a topic's default policy is no loss", edits: []edit{
 			kept("aws_sns_topic.t", `{'name':'t','arn':'arn:t','policy':<{'Effect':'Allow','Principal':{'AWS':'*'},`+
 				`'Action':'SNS:Publish','Condition':{'StringEquals':{'AWS:SourceOwner':'1'}}}>}`),

@@ -118,11 +118,15 @@ func (d difference) scope(name string) string {
 
 // remark says what both sides share.
 func (d difference) remark() string {
-	var shared []string
-	for _, name := range d.Shared {
-		shared = append(shared, d.scope(name))
+	var places []string
+	for _, name := range d.SharedOn {
+		places = append(places, d.scope(name))
 	}
-	both := check.Some(shared)
+	both := check.Some(d.Shared)
+	if both != "" && places != nil {
+		both += " on "
+	}
+	both += check.Some(places)
 	if d.SharedIf != nil {
 		both = "if " + strings.Join(conditionTexts(d.SharedIf), " and ")
 	}

@@ -128,9 +128,10 @@ type Grant struct {
 	Cause                       Cause
 	// Origin is that of the Allow for ByAllow, and otherwise that of the Deny.
 	Origin int
-	// Shared are narrower names for which both sides agree, and SharedIf are conditions under which they do.
-	Shared   []string
-	SharedIf []Condition
+	// Shared are narrower principals and actions for which both sides agree, SharedOn are such resources,
+	// and SharedIf are conditions under which they agree.
+	Shared, SharedOn []string
+	SharedIf         []Condition
 	// Undecided is set if the other side may cover the grant, in a way that cannot be worked out.
 	Undecided bool
 }

@@ -31,8 +31,8 @@ func describe(grants []Grant) string {
 			words = append(words, "if", c.String())
 		}
 		words = append(words, []string{"", "[deny]", "[guard]"}[g.Cause])
-		if g.Shared != nil || g.SharedIf != nil {
-			words = append(words, fmt.Sprint("shared", g.Shared, g.SharedIf))
+		if shared := slices.Concat(g.Shared, g.SharedOn); shared != nil || g.SharedIf != nil {
+			words = append(words, fmt.Sprint("shared", shared, g.SharedIf))
 		}
 		if g.Undecided {
 			words = append(words, "undecided")

@@ -180,30 +180,33 @@ func (c *comparison) relate(g *Grant, statements []*Statement) {
 			continue
 		}
 		unmet := c.unmet(g.Conditions, s.Conditions)
-		if len(narrower) == 0 && g.SharedIf == nil {
+		principals, actions, resources := narrower[principal], narrower[action], narrower[resource]
+		if len(principals)+len(actions)+len(resources) == 0 && g.SharedIf == nil {
 			g.SharedIf = unmet
 		}
-		g.Shared = append(g.Shared, narrower...)
+		g.Shared = append(append(g.Shared, principals...), actions...)
+		g.SharedOn = append(g.SharedOn, resources...)
 		g.Undecided = g.Undecided || areIncomparable(g.Conditions, unmet)
 		for _, part := range g.parts() {
 			g.Undecided = g.Undecided || len(part.Patterns) > 1
 		}
 	}
 	slices.Sort(g.Shared)
-	g.Shared = slices.Compact(g.Shared)
+	slices.Sort(g.SharedOn)
+	g.Shared, g.SharedOn = slices.Compact(g.Shared), slices.Compact(g.SharedOn)
 }
 
 // narrower returns the names of a statement that lie inside a grant's wildcards, and whether the two overlap at all.
-func (c *comparison) narrower(g *Grant, s *Statement) (names []string, overlaps bool) {
+func (c *comparison) narrower(g *Grant, s *Statement) (names [dimensions][]string, overlaps bool) {
 	parts := g.parts()
 	for dimension, set := range s.sets() {
 		inside := c.inside(*parts[dimension], set)
 		if len(inside) == 0 {
-			return nil, false
+			return names, false
 		}
 		for _, part := range inside {
 			if !slices.Equal(part.Patterns, parts[dimension].Patterns) {
-				names = append(names, part.Patterns[len(part.Patterns)-1])
+				names[dimension] = append(names[dimension], part.Patterns[len(part.Patterns)-1])
 			}
 		}
 	}
