@@ -79,8 +79,9 @@ func (p *Plans) Write(w io.Writer, format Format, options ReportOptions) error {
 	err = diag.Catch(func() error { return writers.Show(w, assembled.Reports, drawing) })
 	if tooSmall, ok := errors.AsType[*report.SizeError](err); ok {
 		return &diag.Diagnostic{
-			Code: "max-size-too-small", Summary: fmt.Sprintf("the report cannot be cut to %d characters", drawing.MaxSize),
-			Cause: tooSmall, Hints: []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
+			Code: "max-size-too-small", Cause: tooSmall,
+			Summary: fmt.Sprintf("the report cannot be cut to %d characters", drawing.MaxSize),
+			Hints:   []string{fmt.Sprintf("give --max-size %d or more", tooSmall.Needed)},
 		}
 	}
 	if err != nil {

@@ -74,7 +74,8 @@ func fileURL(host, p string) string {
 // text stands for, and the spelling that text was in.
 func (o OS) Unspell(text string) (p string, from Spelling, ok bool) {
 	if len(text) > 5 && strings.EqualFold(text[:5], "file:") {
-		if p, ok = o.fromURL(text[5:]); !ok {
+		p, ok = o.fromURL(text[5:])
+		if !ok {
 			return "", "", false
 		}
 		return p, FileURL, true

@@ -29,7 +29,8 @@ func (d *decoder) dynamicValue(message []byte) storedValue {
 		}
 	}
 	decode, members, err := value.FromMsgpack(msgpack, d.plan.Limits.Depth)
-	if d.elements += members; err != nil {
+	d.elements += members
+	if err != nil {
 		d.fail(err)
 		return func(*value.Type) value.Value { return value.Value{} }
 	}

@@ -43,7 +43,8 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 	p.Mode, d.elements = NormalMode, textElements(message)
 	for f := range d.fields(message) {
 		d.elements += perEntry
-		switch d.subject = ""; f.number {
+		d.subject = ""
+		switch f.number {
 		case 1, 14:
 		case 2:
 			p.Variables = append(p.Variables, d.variable(d.bytes(f)))
@@ -221,7 +222,8 @@ func (d *decoder) condition(message []byte) Check {
 		case 1:
 			instance.Address = d.text(f)
 		case 3:
-			if instance.Status = "fail"; d.bool(f) {
+			instance.Status = "fail"
+			if d.bool(f) {
 				instance.Status = "pass"
 			}
 		case 5:

@@ -75,7 +75,9 @@ func (d *decoder) versionedBlock(message []byte, isObject bool) *schema.Schema {
 }
 
 // schemaBlock reads a Block or an Object, which has its nesting where a Block has nested blocks.
-func (d *decoder) schemaBlock(message []byte, isObject bool, depthLeft int) (block *schema.Block, nesting schema.Nesting) {
+func (d *decoder) schemaBlock(
+	message []byte, isObject bool, depthLeft int,
+) (block *schema.Block, nesting schema.Nesting) {
 	if depthLeft == 0 {
 		d.fail(value.ErrTooDeep)
 	}

@@ -157,7 +157,8 @@ func (d stateDecoder) resource(instances []*Instance) []*Instance {
 		}
 	}
 	for _, instance := range instances[first:] {
-		if address.Key = instance.Address.Key; instance.Address.Type == "" {
+		address.Key = instance.Address.Key
+		if instance.Address.Type == "" {
 			instance.Address, instance.Provider = address, cmp.Or(instance.Provider, provider)
 		} else if instance.Address != address { // shared, before the resource named itself otherwise
 			d.Fail("a resource with one address")
@@ -252,7 +253,8 @@ func (d stateDecoder) path() value.Path {
 		if isAttribute {
 			step.Kind = value.Attr
 		}
-		if whole = whole && ok; whole { // a step that cannot be followed widens the mark to what it leads from
+		whole = whole && ok
+		if whole { // a step that cannot be followed widens the mark to what it leads from
 			path = append(path, step)
 		}
 	}

@@ -55,7 +55,8 @@ func (p *Plan) encode() ([]byte, error) {
 	for i := 0; i < len(p.Checks) && p.Since("1.3"); i++ {
 		m = m.child(19, e.check(p.Checks[i]))
 	}
-	if m = m.bool(20, p.Errored); !p.Time.IsZero() {
+	m = m.bool(20, p.Errored)
+	if !p.Time.IsZero() {
 		m = m.text(21, p.Time.Format(time.RFC3339))
 	}
 	if p.Producer == OpenTofu {
@@ -143,7 +144,8 @@ func (e *encoder) resourceChange(c *ResourceChange) (m message) {
 		m = m.uint(12, code(e, reasonCodes, c.Reason))
 	}
 	if e.Since("1.1") {
-		if m = m.text(13, address.String()); c.MovedFrom != nil {
+		m = m.text(13, address.String())
+		if c.MovedFrom != nil {
 			m = m.text(14, c.MovedFrom.String())
 		}
 	}

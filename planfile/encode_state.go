@@ -35,7 +35,8 @@ func byResource(sorted []*Instance) (groups [][]*Instance) {
 	var last Address
 	for _, instance := range sorted {
 		resource := instance.Address
-		if resource.Key = (Key{}); resource != last || groups == nil {
+		resource.Key = Key{}
+		if resource != last || groups == nil {
 			groups, last = append(groups, nil), resource
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], instance)

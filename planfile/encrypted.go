@@ -97,7 +97,8 @@ func keyRecipes(meta map[string][]byte) ([]keyRecipe, error) {
 			r.Iterations < 1 || r.Hash != "sha256" && r.Hash != "sha512" {
 			continue
 		}
-		if budget -= r.Iterations; budget < 0 {
+		budget -= r.Iterations
+		if budget < 0 {
 			return nil, ErrTooManyIterations
 		}
 		if r.KeyLength == 16 || r.KeyLength == 24 || r.KeyLength == 32 {

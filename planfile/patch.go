@@ -86,7 +86,9 @@ func (l *layout) patchSiblings(stored, was, now []field) [][]byte {
 			continue
 		}
 		j := waiting[key][0]
-		if waiting[key], used[j], places[i] = waiting[key][1:], true, slices.Clip(f.whole); !sameField(was[i], now[j]) {
+		waiting[key], used[j] = waiting[key][1:], true
+		places[i] = slices.Clip(f.whole)
+		if !sameField(was[i], now[j]) {
 			places[i] = message{}.child(f.number, l.patch(f.content, was[i].content, now[j].content))
 		}
 	}

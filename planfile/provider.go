@@ -44,7 +44,8 @@ func parseProvider(text string) (provider Provider, err error) {
 	}
 	provider.Module = FormatModule(steps)
 	if source, found := strings.CutPrefix(rest, `provider["`); found {
-		if provider.Source, rest, found = strings.Cut(source, `"]`); found {
+		provider.Source, rest, found = strings.Cut(source, `"]`)
+		if found {
 			provider.Alias = strings.TrimPrefix(rest, ".")
 			return provider, nil
 		}

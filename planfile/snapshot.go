@@ -86,7 +86,8 @@ func (a *Archive) readManifest() (modules []SourceModule, err error) {
 		modules = append(modules, module)
 	}
 	slices.SortFunc(modules, func(a, b SourceModule) int { return strings.Compare(a.Key, b.Key) })
-	if err = s.End(); err == nil && (len(modules) == 0 || modules[0].Key != "") {
+	err = s.End()
+	if err == nil && (len(modules) == 0 || modules[0].Key != "") {
 		err = errors.New("it lists no root module")
 	}
 	if err != nil {

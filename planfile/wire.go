@@ -51,7 +51,10 @@ func (d *decoder) fields(message []byte) iter.Seq[*field] {
 			size := f.read(message)
 			if size < 0 {
 				d.fail(errWire)
-			} else if message = message[size:]; !yield(&f) {
+				return
+			}
+			message = message[size:]
+			if !yield(&f) {
 				return
 			}
 		}
@@ -60,10 +63,12 @@ func (d *decoder) fields(message []byte) iter.Seq[*field] {
 
 func (f *field) read(message []byte) (size int) {
 	var tagSize int
-	if f.number, f.kind, tagSize = protowire.ConsumeTag(message); tagSize < 0 {
+	f.number, f.kind, tagSize = protowire.ConsumeTag(message)
+	if tagSize < 0 {
 		return tagSize
 	}
-	switch f.varint, f.content = 0, nil; f.kind {
+	f.varint, f.content = 0, nil
+	switch f.kind {
 	case protowire.VarintType:
 		f.varint, size = protowire.ConsumeVarint(message[tagSize:])
 	case protowire.BytesType:

@@ -76,7 +76,8 @@ func (s *Settings) FailOnRisks(list string) error {
 		}
 	}
 	for name := range strings.SplitSeq(list, ",") {
-		switch name = strings.TrimSpace(name); {
+		name = strings.TrimSpace(name)
+		switch {
 		case name == "all":
 			s.failingRisks = append(s.failingRisks, known...)
 		case slices.Contains(known, name):

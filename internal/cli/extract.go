@@ -82,7 +82,8 @@ func (a *app) packCommand() *cobra.Command {
 
 func (a *app) pack(arg string) error {
 	dir, notes, err := a.finder.Existing(arg)
-	if a.tell(notes...); err != nil {
+	a.tell(notes...)
+	if err != nil {
 		return err
 	}
 	data, inputs, err := unpack.Pack(a.Fs, dir, a.limits)

@@ -80,7 +80,3 @@ func (a *app) tell(notes ...*diag.Diagnostic) {
 func (a *app) note(code, path, summary string, hints ...string) {
 	a.tell(&diag.Diagnostic{Code: code, Severity: diag.Note, Path: path, Summary: summary, Hints: hints})
 }
-
-func (a *app) warn(code, path, summary string, hints ...string) {
-	a.tell(&diag.Diagnostic{Code: code, Severity: diag.Warning, Path: path, Summary: summary, Hints: hints})
-}

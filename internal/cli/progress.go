@@ -58,7 +58,8 @@ func (p *progress) expect(total int) func() {
 	return func() {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if p.done, p.total = p.done+1, total; p.width > 0 {
+		p.done, p.total = p.done+1, total
+		if p.width > 0 {
 			p.draw()
 		}
 	}

@@ -49,8 +49,9 @@ func (a *app) helpCommand() *cobra.Command {
 func (a *app) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "completion SHELL", Short: "Print the completion script for bash, zsh, fish or powershell",
-		Example: "  source <(planinspect completion bash)\n  planinspect completion powershell | Out-String | Invoke-Expression",
-		Args:    a.takes("SHELL"), ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		Example: "  source <(planinspect completion bash)\n" +
+			"  planinspect completion powershell | Out-String | Invoke-Expression",
+		Args: a.takes("SHELL"), ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		RunE: func(command *cobra.Command, args []string) error {
 			switch root, out := command.Root(), a.run.Stdout; args[0] {
 			case "bash":

@@ -103,7 +103,8 @@ func increasing(pairs []match) []match {
 	}
 	kept := make([]match, len(ends))
 	for k := len(ends) - 1; k >= 0; k-- {
-		if kept[k] = pairs[ends[k]]; k > 0 {
+		kept[k] = pairs[ends[k]]
+		if k > 0 {
 			ends[k-1] = previous[ends[k]]
 		}
 	}

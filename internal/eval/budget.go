@@ -111,7 +111,8 @@ func (w *weight) add(v cty.Value, cost, limit int) {
 	case !v.IsKnown() || v.IsNull():
 		w.vague = w.vague || !v.IsKnown() && t.HasDynamicTypes()
 	case t.IsPrimitiveType():
-		if w.huge = w.huge || isHuge(v); t == cty.String {
+		w.huge = w.huge || isHuge(v)
+		if t == cty.String {
 			w.steps += len(v.AsString()) / bytesPerStep
 		} else {
 			w.steps += cost * digitSteps(v)

@@ -221,7 +221,8 @@ func (s Scope) conditional(expr *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	if w, ok := s.Module.evaluator.weighToConvert(taken, other); !ok || w.vague {
 		return cty.DynamicVal, nil
 	}
-	if condition = cty.True; !known {
+	condition = cty.True
+	if !known {
 		condition = cty.UnknownVal(cty.Bool)
 	}
 	v, _ := checked((&hclsyntax.ConditionalExpr{

@@ -44,7 +44,8 @@ func (s Scope) yields(loop *hclsyntax.ForExpr) (yields []yield, known bool, err 
 			if err == nil {
 				key, err = asText(key)
 			}
-			if step = config.StepOf(key); step == config.Every {
+			step = config.StepOf(key)
+			if step == config.Every {
 				return nil, false, err
 			}
 		}
@@ -69,7 +70,8 @@ func (s Scope) loop(loop *hclsyntax.ForExpr) (cty.Value, error) {
 	}
 	members, groups := make(map[string]cty.Value, len(items)), map[string][]cty.Value{}
 	for i, y := range yields {
-		if members[y.step.Name] = items[i]; loop.Group {
+		members[y.step.Name] = items[i]
+		if loop.Group {
 			groups[y.step.Name] = append(groups[y.step.Name], items[i])
 		}
 	}

@@ -104,7 +104,8 @@ func (m *Module) expand(name string) *expansion {
 		return x
 	}
 	x := store(&m.calls, name, &expansion{has: map[planfile.Key]bool{}})
-	if x.keys, x.exact = m.keys(m.Config.Calls[name]); !x.exact {
+	x.keys, x.exact = m.keys(m.Config.Calls[name])
+	if !x.exact {
 		x.keys = m.evaluator.index().moduleKeys[m.Qualify("module."+name)]
 	}
 	for i, key := range x.keys {

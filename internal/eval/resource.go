@@ -71,7 +71,8 @@ func (m *Module) addressOf(block *config.Block, key planfile.Key) planfile.Addre
 
 // resourceKeys returns the keys of a resource's instances, and whether those are surely all.
 func (m *Module) resourceKeys(block *config.Block) (keys []planfile.Key, exact bool) {
-	if keys, exact = m.keys(block); exact {
+	keys, exact = m.keys(block)
+	if exact {
 		return keys, true
 	}
 	keys = m.evaluator.index().keys[m.addressOf(block, planfile.Key{})]

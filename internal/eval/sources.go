@@ -79,7 +79,8 @@ func (tr *tracer) whole(s Scope, exprs ...hclsyntax.Expression) {
 }
 
 func (tr *tracer) term(t Term, direct bool) {
-	if t = t.Narrow(); t.Expr == nil || !tr.spend(1) {
+	t = t.Narrow()
+	if t.Expr == nil || !tr.spend(1) {
 		return
 	}
 	s := t.Scope
@@ -189,7 +190,8 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 				continue
 			}
 			isTaken := name == "try" || !v.IsNull() && !v.RawEquals(cty.StringVal(""))
-			if tr.term(Term{s, arg, t.Path}, direct && isTaken); isTaken && v.IsKnown() {
+			tr.term(Term{s, arg, t.Path}, direct && isTaken)
+			if isTaken && v.IsKnown() {
 				break
 			}
 		}
@@ -213,7 +215,8 @@ func (tr *tracer) call(t Term, call *hclsyntax.FunctionCallExpr, direct bool) {
 		for _, arg := range slices.Backward(args) {
 			v := s.Value(arg)
 			if _, missing := member(v, cty.StringVal(t.Path[0].Name)); missing == nil {
-				if tr.term(Term{s, arg, t.Path}, direct); v.IsKnown() {
+				tr.term(Term{s, arg, t.Path}, direct)
+				if v.IsKnown() {
 					return
 				}
 			}

@@ -111,8 +111,8 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 		v.owner = m.addressOf(block, planfile.Key{})
 	case block.Type == "locals":
 		for _, name := range block.AttrNames() {
-			// Else it is overridden.
-			if v.owner.Type, v.owner.Name = "local", name; m.Config.Locals[name] == block.Attrs[name] {
+			v.owner.Type, v.owner.Name = "local", name
+			if m.Config.Locals[name] == block.Attrs[name] { // else it is overridden
 				v.expr(m.Scope(), block.Attrs[name].Syntax(), nil)
 			}
 		}
@@ -126,10 +126,13 @@ func (v *visitor) topBlock(m *Module, block *config.Block) {
 		v.expr(m.Scope(), v.Syntax(block.Attr(name)), nil)
 	}
 	var keys []planfile.Key
-	if isResource {
+	switch {
+	case isResource:
 		keys, _ = m.resourceKeys(block)
-	} else if keys, _ = m.keys(block); block.Type == "module" && m.Config.Children[block.Name()] != nil {
+	case block.Type == "module" && m.Config.Children[block.Name()] != nil:
 		keys = m.expand(block.Name()).keys
+	default:
+		keys, _ = m.keys(block)
 	}
 	for _, key := range keys {
 		if !v.spend(instanceSteps + len(block.Attrs) + len(block.Blocks)) {
@@ -274,7 +277,8 @@ func (v *visitor) loop(s Scope, loop *hclsyntax.ForExpr) {
 	}
 	v.eachRound(s.Value(loop.CollExpr), func(r round) {
 		inner := s.inLoop(loop, r)
-		if v.expr(inner, loop.CondExpr, nil); !inResult {
+		v.expr(inner, loop.CondExpr, nil)
+		if !inResult {
 			return
 		}
 		if holds, known := decide(inner.Value(loop.CondExpr)); holds || !known && !v.testsType(loop.CondExpr) {

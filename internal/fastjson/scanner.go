@@ -48,7 +48,8 @@ func Text(data []byte) string { return unsafe.String(unsafe.SliceData(data), len
 
 // End returns the first error, or an error if anything but white space is left.
 func (s *Scanner) End() error {
-	if s.Peek(); s.pos < len(s.text) {
+	s.Peek()
+	if s.pos < len(s.text) {
 		s.Fail("the end of the document")
 	}
 	return s.err
@@ -74,7 +75,8 @@ func (s *Scanner) stop(err error) {
 
 // Peek returns the first byte of the next token, or 0 at the end.
 func (s *Scanner) Peek() byte {
-	if s.pos = skipSpace(s.text, s.pos); s.pos < len(s.text) {
+	s.pos = skipSpace(s.text, s.pos)
+	if s.pos < len(s.text) {
 		return s.text[s.pos]
 	}
 	return 0

@@ -124,7 +124,8 @@ func skipNumber(text string, i int) int {
 		i = skipDigits(text, i+1)
 	}
 	if at(text, i)|0x20 == 'e' {
-		if i++; at(text, i) == '+' || at(text, i) == '-' {
+		i++
+		if at(text, i) == '+' || at(text, i) == '-' {
 			i++
 		}
 		i = skipDigits(text, i)
@@ -164,26 +165,32 @@ func skipWord(text string, i int, word string) int {
 }
 
 func skipMembers(text string, i int, closer byte, depthLeft int) int {
-	if i = skipSpace(text, i); at(text, i) == closer {
+	i = skipSpace(text, i)
+	if at(text, i) == closer {
 		return i + 1
 	}
 	for {
 		if closer == '}' {
-			if i, _ = skipString(text, i); i < 0 {
+			i, _ = skipString(text, i)
+			if i < 0 {
 				return i
 			}
-			if i = skipSpace(text, i); at(text, i) != ':' {
+			i = skipSpace(text, i)
+			if at(text, i) != ':' {
 				return malformed(i)
 			}
-			if i++; at(text, i) == ' ' {
+			i++
+			if at(text, i) == ' ' {
 				i++
 			}
 			i = skipSpace(text, i)
 		}
-		if i = skipValue(text, i, depthLeft); i < 0 {
+		i = skipValue(text, i, depthLeft)
+		if i < 0 {
 			return i
 		}
-		switch i = skipSpace(text, i); at(text, i) {
+		i = skipSpace(text, i)
+		switch at(text, i) {
 		case ',':
 			i = skipSpace(text, i+1)
 		case closer:

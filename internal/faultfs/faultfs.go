@@ -38,7 +38,8 @@ func (f *Fs) Failed() string {
 func (f *Fs) fault(op, name string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.left--; f.left != 0 {
+	f.left--
+	if f.left != 0 {
 		return nil
 	}
 	f.failed = op + " " + name

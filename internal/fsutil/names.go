@@ -39,7 +39,8 @@ func checkNames(files []File) (folders []string, err error) {
 				}
 			case other.path != mine.path:
 				err = fmt.Errorf(
-					`"%s" and "%s" differ only in case or in how accents are encoded, so Windows or macOS takes them for one`, mine.path, other.path)
+					`"%s" and "%s" differ only in case or in how accents are encoded, `+
+						`so Windows or macOS takes them for one`, mine.path, other.path)
 			case other.folder != mine.folder:
 				err = fmt.Errorf(`it and "%s" need "%s" to be both a file and a folder`, other.by, mine.path)
 			case !mine.folder:

@@ -154,11 +154,12 @@ func modules(plan *loaded.Plan) []Module {
 func variables(plan *loaded.Plan) []Setting {
 	list := []Setting{}
 	for _, variable := range config.RootVariables(plan.Plan, plan.Config) {
-		entry := setting(variable.Name, plan.Mask.Variable(variable.Name, variable.Value))
-		_, isSet := plan.Variable(variable.Name)
-		if entry.Default = !isSet; slices.Contains(plan.EphemeralVariables, variable.Name) {
+		if slices.Contains(plan.EphemeralVariables, variable.Name) {
 			continue
 		}
+		entry := setting(variable.Name, plan.Mask.Variable(variable.Name, variable.Value))
+		_, isSet := plan.Variable(variable.Name)
+		entry.Default = !isSet
 		list = append(list, entry)
 	}
 	for _, name := range plan.EphemeralVariables {

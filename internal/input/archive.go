@@ -136,7 +136,8 @@ func (r endless) Read(p []byte) (int, error) {
 
 // members searches an archive as it would a folder.
 func (u *unwrapper) members(at origin, format format, entries []entry) findings {
-	if u.membersLeft -= len(entries); u.membersLeft < 0 {
+	u.membersLeft -= len(entries)
+	if u.membersLeft < 0 {
 		return at.fail(u.tooManyMembers())
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })

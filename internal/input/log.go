@@ -54,7 +54,8 @@ func (s *logScanner) scan() error {
 		if err != nil {
 			return err
 		}
-		if work -= scanned; work < 0 {
+		work -= scanned
+		if work < 0 {
 			return &planfile.NotPlanError{
 				Kind: planfile.ContentDamaged, Description: "text with too much broken JSON to search",
 			}
@@ -191,7 +192,8 @@ func brokenAt(offset int, why error) error {
 		return truncatedDocument()
 	}
 	return &planfile.NotPlanError{Kind: planfile.ContentDamaged, Description: fmt.Sprintf(
-		`a "show -json" document that stops being valid JSON after %d bytes: it was truncated, edited or mixed with other output`, offset)}
+		`a "show -json" document that stops being valid JSON after %d bytes: `+
+			`it was truncated, edited or mixed with other output`, offset)}
 }
 
 func (s *logScanner) add(start int, doc document) {

@@ -103,7 +103,8 @@ func remedy(kind planfile.Content) []string {
 		}
 	case planfile.ContentReencoded:
 		return []string{
-			"the lost bytes cannot be restored; use the file that -out wrote, and copy it with Copy-Item rather than > or |",
+			"the lost bytes cannot be restored; " +
+				"use the file that -out wrote, and copy it with Copy-Item rather than > or |",
 		}
 	case planfile.ContentConsole:
 		return []string{"a redirect keeps only the printed text; " + savePlanHint}

@@ -63,7 +63,8 @@ func swallowedHint(arg string) string {
 		return ""
 	}
 	hint := `a backslash before the closing quote made the quote part of the path`
-	if lost = strings.TrimSpace(lost); lost != "" {
+	lost = strings.TrimSpace(lost)
+	if lost != "" {
 		hint += " and swallowed the arguments after it (" + lost + ")"
 	}
 	return hint + `; write "` + path + `" without the final backslash`
@@ -92,11 +93,13 @@ func shellHints(arg string) []string {
 	when(isURL && len(scheme) > 1 && !strings.EqualFold(scheme, "file"),
 		`URLs are never fetched; download the plan, or pipe it into "planinspect -"`)
 	when(isForeignPath(unquote(arg)),
-		"this is a Windows path, and this system is not Windows; WSL has the drives under /mnt, and a container needs the folder mounted")
+		"this is a Windows path, and this system is not Windows; "+
+			"WSL has the drives under /mnt, and a container needs the folder mounted")
 	when(pathutil.Windows.Kind(arg) == pathutil.DriveRelative && !strings.ContainsAny(arg, `/\`),
 		"a shell such as Git Bash may have eaten the backslashes; put the path in single quotes, or write it with /")
 	when(strings.Contains(strings.ReplaceAll(arg, `\`, "/"), "/Program Files/Git/"),
-		"Git Bash puts its own folder before an argument that starts with /; start with the drive, as in /c/, or set MSYS_NO_PATHCONV=1")
+		"Git Bash puts its own folder before an argument that starts with /; "+
+			"start with the drive, as in /c/, or set MSYS_NO_PATHCONV=1")
 	when(isExtension(arg),
 		"PowerShell splits an unquoted -flag=name"+arg+" at the dot; if that happened, put the flag in quotes")
 	when(strings.Contains(arg, "$") && !strings.HasPrefix(arg, `\\`) || strings.Count(arg, "%") == 2 && !isURL,

@@ -28,7 +28,8 @@ func (f *Finder) newUnwrapper() *unwrapper {
 func (u *unwrapper) tooLarge() error { return &planfile.LimitError{Limit: "size", Max: u.limits.Size} }
 
 func (u *unwrapper) charge(size int64) error {
-	if u.sizeLeft -= size; u.sizeLeft < 0 {
+	u.sizeLeft -= size
+	if u.sizeLeft < 0 {
 		return u.tooLarge()
 	}
 	return nil

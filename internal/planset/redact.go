@@ -17,7 +17,8 @@ func Redact(plan *loaded.Plan, allStrings bool) ([]byte, redact.Report, error) {
 			Code: "secret-left", Summary: "nothing was written, since the copy would not be safe",
 			Path: plan.Input.Name, Cause: err,
 			Hints: []string{
-				"a secret is probably also the name of a resource, module, attribute or file, and names cannot be replaced",
+				"a secret is probably also the name of a resource, module, attribute or file, " +
+					"and names cannot be replaced",
 				"share the output of planinspect show instead",
 			},
 		}

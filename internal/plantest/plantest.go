@@ -94,9 +94,10 @@ func Change(t testing.TB, address, before, after string, sensitive ...string) *p
 	change := &planfile.ResourceChange{
 		Address: parsed, Provider: planfile.Provider{Source: planfile.Terraform.ImpliedSource(provider)},
 	}
-	change.Before, change.After = value.Ready(Value(t, before).MarkPaths(marks)), value.Ready(Value(t, after).
-		MarkPaths(marks))
-	switch change.Action = planfile.Update; "null" {
+	change.Before = value.Ready(Value(t, before).MarkPaths(marks))
+	change.After = value.Ready(Value(t, after).MarkPaths(marks))
+	change.Action = planfile.Update
+	switch "null" {
 	case before:
 		change.Action = planfile.Create
 	case after:

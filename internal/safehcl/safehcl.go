@@ -58,7 +58,9 @@ type (
 	parser func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
 )
 
-func parse(source []byte, name string, start hcl.Pos, maxDepth int, lex lexer, parse parser) (hclsyntax.Expression, error) {
+func parse(
+	source []byte, name string, start hcl.Pos, maxDepth int, lex lexer, parse parser,
+) (hclsyntax.Expression, error) {
 	if err := checkDepth(source, maxDepth, lex); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

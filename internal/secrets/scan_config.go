@@ -38,7 +38,8 @@ func (m *Mask) scanConfig(l *learner, telling tellingExprs) {
 	}
 }
 
-// writtenBlocks includes what an override replaced: it is still in the file, and takes a secret if its replacement does.
+// writtenBlocks includes what an override replaced. That is still in the file, and takes a secret if its
+// replacement does.
 func writtenBlocks(module *config.Module) []*config.Block {
 	return slices.Concat(module.Blocks, module.Overridden)
 }

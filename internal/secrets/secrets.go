@@ -308,7 +308,8 @@ func (m *Mask) Warnings() (warnings []string) {
 			names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
 		}
 		warnings = append(warnings, "no schema covers "+strings.Join(names, ", ")+
-			", so masking there was a guess from names; --schema with the output of `providers schema -json` settles it")
+			", so masking there was a guess from names; "+
+			"--schema with the output of `providers schema -json` settles it")
 	}
 	if m.plan.Document != nil && !m.plan.Since("0.15") {
 		warnings = append(warnings,

@@ -186,7 +186,8 @@ func (p *parser) derive() {
 	if has[hostedVersionKey] {
 		plan.Sanitized = true
 		plan.Notes = append(plan.Notes,
-			"HCP Terraform's redacted JSON does not record whether planning failed or was targeted; the saved plan does")
+			"HCP Terraform's redacted JSON does not record whether planning failed or was targeted; "+
+				"the saved plan does")
 	}
 	if !has["errored"] && plan.Since("1.4") && !plan.Since("1.6") {
 		// These releases save a failed plan, but do not say so in JSON. Only a failed condition gives it away.

@@ -81,7 +81,8 @@ func constantBlocks(blocks []*config.Block, t *value.Type) (value.Value, bool) {
 		for _, field := range t.Element.Fields {
 			v, ok := block.Attr(field.Name).Constant()
 			if nested := block.Nested(field.Name); block.Attr(field.Name) == nil {
-				if ok = true; len(nested) > 0 {
+				ok = true
+				if len(nested) > 0 {
 					v, ok = constantBlocks(nested, field.Type)
 				}
 			}

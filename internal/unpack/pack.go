@@ -50,7 +50,8 @@ func listFiles(fsys afero.Fs, dir string, limits planfile.Limits) (names []strin
 			return err
 		}
 		name, err := filepath.Rel(dir, path)
-		switch size += info.Size(); {
+		size += info.Size()
+		switch {
 		case !info.Mode().IsRegular():
 			return fmt.Errorf("%s is a link or a device, and could pull in a file from elsewhere", name)
 		case size > limits.Size:

@@ -73,7 +73,8 @@ func (c *cursor) number() (n int) {
 	for shift := 0; ; shift += 7 {
 		b := builtinTable[*c]
 		*c++
-		if n |= int(b&0x7f) << shift; b < 0x80 {
+		n |= int(b&0x7f) << shift
+		if b < 0x80 {
 			return n
 		}
 	}
@@ -120,7 +121,8 @@ func (c cursor) valueType() *value.Type {
 	}
 	t := &value.Type{}
 	decoded.types[c] = t
-	switch t.Kind = value.Kind(c.number()); t.Kind {
+	t.Kind = value.Kind(c.number())
+	switch t.Kind {
 	case value.List, value.Set, value.Map:
 		t.Element = c.follow().valueType()
 	case value.Object, value.Tuple:

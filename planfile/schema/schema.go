@@ -126,7 +126,9 @@ func (b *Block) SecretPaths(v value.Value, choose func(*Attribute) bool) []value
 	return b.appendSecretPaths(nil, nil, v, choose)
 }
 
-func (b *Block) appendSecretPaths(paths []value.Path, at value.Path, v value.Value, choose func(*Attribute) bool) []value.Path {
+func (b *Block) appendSecretPaths(
+	paths []value.Path, at value.Path, v value.Value, choose func(*Attribute) bool,
+) []value.Path {
 	if !b.HasSecrets() {
 		return paths
 	}

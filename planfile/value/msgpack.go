@@ -56,7 +56,8 @@ func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err er
 		rest, err = msgp.Skip(data)
 	case msgp.Float32Type, msgp.Float64Type:
 		var f float64
-		if f, rest, err = msgp.ReadFloat64Bytes(data); math.IsNaN(f) {
+		f, rest, err = msgp.ReadFloat64Bytes(data)
+		if math.IsNaN(f) {
 			err = errCutShort
 		}
 	case msgp.ExtensionType:
@@ -141,7 +142,8 @@ func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
 		*v = untypedOr(Unknown, t)
 		v.text, rest, _ = readUnknown(data)
 	case msgp.ArrayType:
-		if count, rest, _ = msgp.ReadArrayHeaderBytes(data); isWrapper(count, rest) {
+		count, rest, _ = msgp.ReadArrayHeaderBytes(data)
+		if isWrapper(count, rest) {
 			t, rest, _ = readWrapperType(rest)
 			rest = decodeMsgpack(v, rest, t)
 			v.dynamic = true

@@ -40,7 +40,8 @@ func plainDigits(text string) string {
 	if text == "" {
 		text = "0"
 	}
-	if fraction = strings.TrimRight(digits[point:], "0"); fraction != "" {
+	fraction = strings.TrimRight(digits[point:], "0")
+	if fraction != "" {
 		text += "." + fraction
 	}
 	if negative && text != "0" {

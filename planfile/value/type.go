@@ -82,7 +82,8 @@ func (t *Type) AppendJSON(dst []byte) []byte {
 	w := fastjson.Writer{Buf: dst}
 	w.Array(func() {
 		w.Item().String(t.Kind.String())
-		switch w.Item(); t.Kind {
+		w.Item()
+		switch t.Kind {
 		case Object:
 			w.Object(func() {
 				for _, field := range t.Fields {

@@ -183,7 +183,8 @@ func (v Value) String() string {
 	}
 	parts := make([]string, len(v.members))
 	for i, member := range v.members {
-		if parts[i] = member.Value.String(); v.kind.IsMapping() {
+		parts[i] = member.Value.String()
+		if v.kind.IsMapping() {
 			parts[i] = QuoteName(member.Name) + " = " + parts[i]
 		}
 	}

@@ -14,7 +14,8 @@ import (
 var invisibleChange = check.Rule{
 	Name: "invisible-change", Severity: check.Warning,
 	Summary: "A change is caused only by differences that a reader cannot see",
-	Help:    "Only a type, white space, letter case, an order or null against empty differs. Write the value as it was.",
+	Help: "Only a type, white space, letter case, an order or null against empty differs. " +
+		"Write the value as it was.",
 	Run: func(p *check.Pass) error {
 		for _, change := range p.Changes {
 			reason := verbs.Reason(change.Reason)
@@ -117,7 +118,10 @@ func usualFixes(kinds diff.Invisible) string {
 		kinds diff.Invisible
 		fix   string
 	}{
-		{diff.NullOrEmpty, "write the value as the state has it, null or empty, or list the attribute in ignore_changes"},
+		{
+			diff.NullOrEmpty,
+			"write the value as the state has it, null or empty, or list the attribute in ignore_changes",
+		},
 		{diff.TypeOnly, "convert the value to its old type, with tostring, tonumber, tolist or the like"},
 		{diff.LineEnds, `put "* text=auto eol=lf" in .gitattributes and check out again`},
 		{diff.TrailingSpace, "use chomp or trimspace, or restore the old ending"},

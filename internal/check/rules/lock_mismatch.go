@@ -26,7 +26,8 @@ var lockMismatch = check.Rule{
 			p.Report(check.Hit{
 				Message: "the lock file is not the one that the plan was made with: " + differences[0],
 				Details: differences[1:],
-				Fix:     "commit one lock file for every platform (terraform providers lock -platform=...), and plan again",
+				Fix: "commit one lock file for every platform " +
+					"(terraform providers lock -platform=...), and plan again",
 			})
 		}
 		return nil

@@ -148,7 +148,8 @@ func typeName(t cty.Type) string {
 			names = append(names, name)
 		}
 	}
-	if slices.Sort(names); names == nil {
+	slices.Sort(names)
+	if names == nil {
 		return kindName(t)
 	}
 	return kindName(t) + "(" + strings.Join(names, ", ") + ")"

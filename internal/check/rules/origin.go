@@ -44,7 +44,8 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 				o.words = ", as declared at " + p.Position(source.Variable.Attr("type").Range())
 				return o
 			}
-			if o.varies = true; o.untyped == "" && len(source.Path) == 0 {
+			o.varies = true
+			if o.untyped == "" && len(source.Path) == 0 {
 				o.untyped = "variable " + strconv.Quote(source.Variable.Name())
 			}
 		}
@@ -70,7 +71,8 @@ func originOf(p *check.Pass, term eval.Term) (o typeSource) {
 			o.words = ", as an element of the collection at " + place
 			o.varies = o.varies || collection.IsTupleType() || collection.IsObjectType()
 		case eval.Argument:
-			if o.words = ", passed at " + place; o.argument.Expr == nil && !source.Term.Scope.Module.Config.Downloaded {
+			o.words = ", passed at " + place
+			if o.argument.Expr == nil && !source.Term.Scope.Module.Config.Downloaded {
 				o.argument = source.Term.Narrow()
 			}
 		case eval.Default:

@@ -13,12 +13,12 @@ type difference struct {
 	*policy.Grant
 	kind   judge.Kind
 	holder *holder
-	origin
+	provenance
 	isGain bool
 }
 
-// origin is where a statement comes from.
-type origin struct {
+// provenance is where a statement comes from.
+type provenance struct {
 	entry *entry
 	layer layer
 	// defined is the definition's own entry, if the first only uses it.
@@ -30,15 +30,15 @@ func (d difference) cause() *resource {
 	if d.kind == judge.NotJudged && d.defined != nil {
 		return d.defined.from
 	}
-	return d.origin.cause()
+	return d.provenance.cause()
 }
 
 // cause returns the resource whose edit brings or takes the statement.
-func (o origin) cause() *resource {
-	if o.defined != nil && o.defined.from.isEdited && (!o.entry.from.isEdited || o.entry.isRepeated) {
-		return o.defined.from
+func (p provenance) cause() *resource {
+	if p.defined != nil && p.defined.from.isEdited && (!p.entry.from.isEdited || p.entry.isRepeated) {
+		return p.defined.from
 	}
-	return o.entry.from
+	return p.entry.from
 }
 
 func (r *run) differences() (all []difference) {
@@ -69,7 +69,7 @@ func (h *holder) isOpaque() bool {
 type reduced struct {
 	statements [len(sides)][layers][]policy.Statement
 	// origins are by Statement.Origin.
-	origins []origin
+	origins []provenance
 }
 
 func (h *holder) reduce() *reduced {
@@ -86,7 +86,7 @@ func (h *holder) reduce() *reduced {
 	return r
 }
 
-func (r *reduced) add(side side, from origin, s policy.Statement) {
+func (r *reduced) add(side side, from provenance, s policy.Statement) {
 	s.Origin = len(r.origins)
 	r.origins = append(r.origins, from)
 	r.statements[side][from.layer] = append(r.statements[side][from.layer], s)
@@ -96,12 +96,12 @@ func (r *reduced) addEntry(side side, e *entry) {
 	r.statements[side][e.layer] = slices.Grow(r.statements[side][e.layer], len(e.statements))
 	for _, s := range e.statements {
 		if e.uses == nil || e.uses.isOpaque() {
-			r.add(side, origin{entry: e, layer: e.layer}, s)
+			r.add(side, provenance{entry: e, layer: e.layer}, s)
 			continue
 		}
 		for i, defined := range e.uses.entries[side] {
 			for _, inner := range defined.statements {
-				r.add(side, origin{e, defined.layer, &e.uses.entries[side][i]}, framed(inner, s))
+				r.add(side, provenance{e, defined.layer, &e.uses.entries[side][i]}, framed(inner, s))
 			}
 		}
 	}

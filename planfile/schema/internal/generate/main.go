@@ -61,7 +61,8 @@ func load(fs afero.Fs, path string) (r release, err error) {
 		return r, err
 	}
 	r.provider, r.version, _ = strings.Cut(strings.TrimSuffix(filepath.Base(path), ".json"), "-")
-	if r.schemas = catalog.Find(r.provider); r.schemas == nil {
+	r.schemas = catalog.Find(r.provider)
+	if r.schemas == nil {
 		return r, fmt.Errorf("holds no provider named %q", r.provider)
 	}
 	return r, nil
