@@ -3,6 +3,7 @@ package catalog
 var aws = provider{
 	objects: awsObjects, settings: awsSettings, expiries: awsExpiries,
 	aliases: map[string][]string{
+		"aws_db_snapshot":                {"aws_db_cluster_snapshot"},
 		"aws_lb":                         {"aws_alb"},
 		"aws_lb_listener":                {"aws_alb_listener"},
 		"aws_lb_listener_rule":           {"aws_alb_listener_rule"},
@@ -22,6 +23,8 @@ var proofOfOwnership = []Match{
 	is("type", "TXT", "CAA", "SPF", "SOA"), is("name", "_acme-challenge*"),
 	is("records", "*.acm-validations.aws", "*.acm-validations.aws."),
 }
+
+const transitAttachment = "transit_gateway_attachment_id"
 
 var awsObjects = map[string]Object{
 	"aws_vpc":                                serves("network"),
@@ -118,6 +121,35 @@ var awsObjects = map[string]Object{
 	"aws_elasticache_serverless_cache":       serves("cache"),
 	"aws_cognito_user_pool_client":           serves("sign-in client").of("user_pool_id"),
 	"aws_cognito_user_pool_domain":           serves("sign-in domain").of("user_pool_id"),
+	"aws_customer_gateway":                   serves("VPN gateway"),
+	"aws_vpc_peering_connection_accepter":    serves("peering"),
+	"aws_ec2_transit_gateway_route_table":    serves("route table"),
+	"aws_api_gateway_vpc_link":               serves("link to a network"),
+	"aws_apigatewayv2_vpc_link":              serves("link to a network"),
+	"aws_efs_access_point":                   serves("access point").of("file_system_id"),
+	"aws_directory_service_directory":        serves("directory"),
+	"aws_cognito_identity_provider":          serves("identity provider").of("user_pool_id"),
+	"aws_ses_domain_identity":                serves("mail domain"),
+	"aws_sesv2_email_identity":               serves("mail identity"),
+	"aws_pipes_pipe":                         serves("pipe"),
+	"aws_dms_replication_task":               serves("replication task"),
+	"aws_amplify_app":                        serves("app"),
+
+	"aws_main_route_table_association":                links("link to a route table").of("vpc_id"),
+	"aws_vpc_endpoint_route_table_association":        links("link to a route table").of("route_table_id"),
+	"aws_vpn_gateway_route_propagation":               links("route propagation").of("route_table_id"),
+	"aws_ec2_transit_gateway_route_table_association": links("link to a route table").of(transitAttachment),
+	"aws_ec2_transit_gateway_route_table_propagation": links("route propagation").of(transitAttachment),
+	"aws_ec2_client_vpn_network_association":          links("link to a subnet").of("client_vpn_endpoint_id"),
+	"aws_route53_resolver_rule_association":           links("link to a DNS rule").of("vpc_id"),
+	"aws_cloudwatch_event_target":                     links("event target").of("rule"),
+	"aws_s3_bucket_notification":                      links("notification").of("bucket"),
+	"aws_s3_bucket_website_configuration":             links("website").of("bucket"),
+	"aws_api_gateway_integration":                     links("API integration").of("rest_api_id"),
+	"aws_apigatewayv2_integration":                    links("API integration").of("api_id"),
+	"aws_db_proxy_target":                             links("proxy's target").of("db_proxy_name"),
+	"aws_eks_pod_identity_association":                links("link to a role").of("cluster_name"),
+	"aws_kms_alias":                                   links("key's alias").of("target_key_id"),
 
 	"aws_s3_bucket_public_access_block":                  guards("public access block").of("bucket"),
 	"aws_s3_account_public_access_block":                 guards("public access block"),
@@ -157,6 +189,16 @@ var awsObjects = map[string]Object{
 	"aws_wafv2_web_acl_association":                      guards("link to a web firewall").of("resource_arn"),
 	"aws_wafv2_web_acl_logging_configuration":            guards("firewall log").of("resource_arn"),
 	"aws_iam_account_password_policy":                    guards("password policy"),
+	"aws_cloudwatch_log_subscription_filter":             guards("log export").of("log_group_name"),
+	"aws_route53_resolver_query_log_config":              guards("query log"),
+	"aws_route53_health_check":                           guards("health check"),
+	"aws_route53_hosted_zone_dnssec":                     guards("DNSSEC signing").of("hosted_zone_id"),
+	"aws_networkfirewall_logging_configuration":          guards("firewall log").of("firewall_arn"),
+	"aws_config_delivery_channel":                        guards("configuration log"),
+	"aws_ec2_image_block_public_access":                  guards("public access block"),
+	"aws_emr_block_public_access_configuration":          guards("public access block"),
+	"aws_ecr_registry_scanning_configuration":            guards("image scanning"),
+	"aws_glacier_vault_lock":                             guards("vault lock").of("vault_name"),
 }
 
 var (
@@ -208,6 +250,10 @@ var awsSettings = map[string][]Setting{
 	},
 	"aws_redshiftserverless_namespace": {{"log_exports", loses, lessAudit}},
 	"aws_dms_replication_instance":     {{"replication_instance_class", differs, restarts}},
+	"aws_keyspaces_table":              {{"point_in_time_recovery.status", leaves("ENABLED"), fewerBackups}},
+	"aws_timestreamwrite_table": {
+		{"retention_properties.magnetic_store_retention_period_in_days", falls, shorterRetention},
+	},
 	"aws_dynamodb_table": {
 		{"point_in_time_recovery.enabled", off, fewerBackups},
 		{"point_in_time_recovery.recovery_period_in_days", falls, fewerBackups},
@@ -279,6 +325,11 @@ var awsSettings = map[string][]Setting{
 		{"rule.default_retention.days", falls.unless(is("rule.default_retention.years", "*")), lessImmutable},
 		{"rule.default_retention.years", falls, lessImmutable},
 	},
+	"aws_s3_bucket_ownership_controls":  {{"rule.object_ownership", leaves("BucketOwnerEnforced"), lessDefence}},
+	"aws_s3_access_point":               {{"public_access_block_configuration.block_public_policy", off, unblocked}},
+	"aws_ec2_image_block_public_access": {{"state", leaves("block*"), unblocked}},
+	"aws_ram_resource_share":            {{"allow_external_principals", on, lessDefence}},
+	"aws_ssm_document":                  {{"permissions[account_ids]", becomes("All", "all"), anonymous}},
 	"aws_ebs_volume": {
 		{"encrypted", off, lessEncryption},
 		{"final_snapshot", off, noLastBackup},
@@ -368,6 +419,12 @@ var awsSettings = map[string][]Setting{
 	"aws_guardduty_detector":                   {{"enable", off, lessDefence}},
 	"aws_guardduty_detector_feature":           {{"status", leaves("ENABLED"), lessDefence}},
 	"aws_iam_account_password_policy":          {{"minimum_password_length", falls, weakerSignIn}},
+	"aws_route53_hosted_zone_dnssec":           {{"signing_status", leaves("SIGNING"), lessDefence}},
+	"aws_wafv2_web_acl": {
+		{"default_action.block", empties, lessDefence},
+		{"rule.statement.managed_rule_group_statement.name", loses, lessDefence},
+		{"rule", empties, lessDefence},
+	},
 	"aws_cognito_user_pool": {
 		{"deletion_protection", leaves("ACTIVE"), unprotected},
 		{"mfa_configuration", descends("OFF", "OPTIONAL", "ON"), weakerSignIn},
@@ -403,18 +460,22 @@ var awsSettings = map[string][]Setting{
 	"aws_eks_node_group": {{"scaling_config.desired_size", toZero, scaledAway}},
 	"aws_ecs_service": {
 		{"network_configuration.assign_public_ip", on, publicAddress},
+		{"deployment_circuit_breaker.rollback", off, noRollback},
 		{"desired_count", toZero.unless(is("scheduling_strategy", "DAEMON")), scaledAway},
 		{"load_balancer", empties, dropped},
 	},
 	"aws_apprunner_service": {
 		{"network_configuration.ingress_configuration.is_publicly_accessible", leaves("false"), public},
 	},
-	"aws_mwaa_environment":            {{"webserver_access_mode", becomes("PUBLIC_ONLY"), public}},
-	"aws_transfer_server":             {{"endpoint_type", leaves("VPC*"), public}},
-	"aws_codebuild_project":           {{"project_visibility", becomes("PUBLIC_READ"), anonymous}},
-	"aws_sagemaker_notebook_instance": {{"instance_type", differs, restarts}},
-	"aws_batch_job_queue":             {{"state", leaves("ENABLED"), disabled}},
-	"aws_batch_compute_environment":   {{"state", leaves("ENABLED"), disabled}},
+	"aws_mwaa_environment":  {{"webserver_access_mode", becomes("PUBLIC_ONLY"), public}},
+	"aws_transfer_server":   {{"endpoint_type", leaves("VPC*"), public}},
+	"aws_codebuild_project": {{"project_visibility", becomes("PUBLIC_READ"), anonymous}},
+	"aws_sagemaker_notebook_instance": {
+		{"direct_internet_access", leaves("Disabled"), unblocked},
+		{"instance_type", differs, restarts},
+	},
+	"aws_batch_job_queue":           {{"state", leaves("ENABLED"), disabled}},
+	"aws_batch_compute_environment": {{"state", leaves("ENABLED"), disabled}},
 	"aws_lambda_function": {
 		{"reserved_concurrent_executions", becomes("0"), scaledAway},
 		{"dead_letter_config", empties, noDeadLetters},
@@ -424,6 +485,7 @@ var awsSettings = map[string][]Setting{
 	"aws_lambda_event_source_mapping": {{"enabled", off, disabled}},
 	"aws_sfn_state_machine":           {{"logging_configuration.level", leaves("ALL", "ERROR", "FATAL"), lessLogging}},
 	"aws_scheduler_schedule":          {{"state", becomes("DISABLED"), disabled}},
+	"aws_pipes_pipe":                  {{"desired_state", becomes("STOPPED"), stopped}},
 	"aws_cloudwatch_event_archive":    {{"retention_days", shortens, shorterRetention}},
 	"aws_cloudwatch_event_rule": {
 		{"state", becomes("DISABLED"), disabled},
@@ -477,13 +539,19 @@ var awsSettings = map[string][]Setting{
 	"aws_cloudfront_distribution": {
 		{"viewer_certificate.minimum_protocol_version", olderTLS, lessTLS},
 		{"default_cache_behavior.viewer_protocol_policy", becomes("allow-all"), lessTLS},
+		{"origin.custom_origin_config.origin_protocol_policy", leaves("https-only"), lessTLS},
+		{"default_cache_behavior.trusted_key_groups", empties, unsigned},
 		{"logging_config", empties, lessLogging},
 		{"web_acl_id", empties, lessDefence},
 		{"enabled", off, disabled},
 		{"aliases", loses, dropped},
 	},
-	"aws_api_gateway_rest_api":        {{"endpoint_configuration.types", leaves("PRIVATE"), unblocked}},
-	"aws_api_gateway_method":          {{"authorization", becomes("NONE"), unsigned}},
+	"aws_api_gateway_rest_api": {{"endpoint_configuration.types", leaves("PRIVATE"), unblocked}},
+	"aws_api_gateway_method": {
+		{"authorization", becomes("NONE"), unsigned},
+		{"api_key_required", off.unless(is("authorization", "AWS_IAM", "CUSTOM", "COGNITO*")), unsigned},
+	},
+	"aws_appsync_graphql_api":         {{"log_config", empties, lessLogging}},
 	"aws_api_gateway_method_settings": {{"settings.logging_level", leaves("INFO", "ERROR"), lessLogging}},
 	"aws_api_gateway_stage":           {{"access_log_settings", empties, lessLogging}},
 	"aws_api_gateway_domain_name":     {{"security_policy", olderTLS, lessTLS}},

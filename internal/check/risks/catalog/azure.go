@@ -14,10 +14,15 @@ var azure = provider{
 		"azurerm_linux_web_app": {
 			"azurerm_windows_web_app", "azurerm_linux_function_app", "azurerm_windows_function_app",
 		},
+		"azurerm_subscription_policy_assignment": {
+			"azurerm_management_group_policy_assignment", "azurerm_resource_group_policy_assignment",
+		},
 		"azurerm_mssql_server_extended_auditing_policy": {"azurerm_mssql_database_extended_auditing_policy"},
 	},
 	passive: []string{"azurerm_portal_dashboard"},
 }
+
+const networkInterface = "network_interface_id"
 
 var azureObjects = map[string]Object{
 	"azurerm_resource_group":                        serves("resource group"),
@@ -76,20 +81,41 @@ var azureObjects = map[string]Object{
 	"azurerm_databricks_workspace":                  serves("workspace"),
 	"azurerm_search_service":                        serves("search service"),
 	"azurerm_redis_cache":                           serves("cache"),
+	"azurerm_user_assigned_identity":                serves("identity"),
+	"azurerm_local_network_gateway":                 serves("VPN gateway"),
+	"azurerm_virtual_hub":                           serves("hub"),
+	"azurerm_virtual_hub_connection":                serves("link to a hub").of("virtual_hub_id"),
+	"azurerm_private_link_service":                  serves("endpoint service"),
+	"azurerm_private_dns_resolver":                  serves("DNS resolver"),
+	"azurerm_data_factory":                          serves("data factory"),
+	"azurerm_cognitive_account":                     serves("AI service"),
+	"azurerm_app_configuration":                     serves("configuration store"),
+	"azurerm_signalr_service":                       serves("service"),
+	"azurerm_eventgrid_topic":                       serves("topic"),
+	"azurerm_static_web_app":                        serves("app"),
 
-	"azurerm_management_lock":                           guards("lock").of("scope"),
-	"azurerm_monitor_diagnostic_setting":                guards("log export").of("target_resource_id"),
-	"azurerm_network_watcher_flow_log":                  guards("flow log").of("network_security_group_id"),
-	"azurerm_mssql_server_extended_auditing_policy":     guards("audit log"),
-	"azurerm_mssql_server_security_alert_policy":        guards("threat detector").of("server_name"),
-	"azurerm_mssql_failover_group":                      guards("failover group").of("server_id"),
-	"azurerm_backup_protected_vm":                       guards("backup").of("source_vm_id"),
-	"azurerm_backup_protected_file_share":               guards("backup").of("source_storage_account_id"),
-	"azurerm_security_center_subscription_pricing":      guards("threat detector"),
-	"azurerm_storage_account_customer_managed_key":      guards("encryption setting").of("storage_account_id"),
-	"azurerm_storage_account_network_rules":             guards("firewall").of("storage_account_id"),
-	"azurerm_storage_container_immutability_policy":     guards("immutability policy"),
-	"azurerm_subnet_network_security_group_association": guards("link to a security group").of("subnet_id"),
+	"azurerm_eventgrid_event_subscription":                 links("subscription").of("scope"),
+	"azurerm_app_service_virtual_network_swift_connection": links("link to a subnet").of("app_service_id"),
+	"azurerm_federated_identity_credential":                links("federated credential").of("parent_id"),
+
+	"azurerm_management_lock":                              guards("lock").of("scope"),
+	"azurerm_monitor_diagnostic_setting":                   guards("log export").of("target_resource_id"),
+	"azurerm_network_watcher_flow_log":                     guards("flow log").of("network_security_group_id"),
+	"azurerm_mssql_server_extended_auditing_policy":        guards("audit log"),
+	"azurerm_mssql_server_security_alert_policy":           guards("threat detector").of("server_name"),
+	"azurerm_mssql_failover_group":                         guards("failover group").of("server_id"),
+	"azurerm_backup_protected_vm":                          guards("backup").of("source_vm_id"),
+	"azurerm_backup_protected_file_share":                  guards("backup").of("source_storage_account_id"),
+	"azurerm_security_center_subscription_pricing":         guards("threat detector"),
+	"azurerm_storage_account_customer_managed_key":         guards("encryption setting").of("storage_account_id"),
+	"azurerm_storage_account_network_rules":                guards("firewall").of("storage_account_id"),
+	"azurerm_storage_container_immutability_policy":        guards("immutability policy"),
+	"azurerm_subnet_network_security_group_association":    guards("link to a security group").of("subnet_id"),
+	"azurerm_network_interface_security_group_association": guards("link to a security group").of(networkInterface),
+	"azurerm_subscription_policy_assignment":               guards("policy assignment"),
+	"azurerm_cdn_frontdoor_security_policy":                guards("web firewall").of("cdn_frontdoor_profile_id"),
+	"azurerm_network_ddos_protection_plan":                 guards("DDoS protection"),
+	"azurerm_data_protection_backup_instance_disk":         guards("backup").of("disk_id"),
 }
 
 var (
@@ -112,6 +138,7 @@ var azureSettings = map[string][]Setting{
 		{"share_properties.retention_policy.days", falls, lessRecovery},
 		{"immutability_policy.period_since_creation_in_days", falls, lessImmutable},
 		{"customer_managed_key", empties, lessEncryption},
+		{"shared_access_key_enabled", leaves("false"), weakerSignIn},
 	},
 	"azurerm_storage_account_network_rules": {{"default_action", leaves("Deny"), public}},
 	"azurerm_storage_container":             {{"container_access_type", becomes("blob", "container"), anonymous}},
@@ -162,6 +189,7 @@ var azureSettings = map[string][]Setting{
 	"azurerm_mysql_server":      {{"sku_name", differs, restarts}},
 	"azurerm_cosmosdb_account": {
 		{"is_virtual_network_filter_enabled", off, unblocked},
+		{"local_authentication_disabled", off, weakerSignIn},
 		{"backup.type", leaves("Continuous"), fewerBackups},
 		{"backup.retention_in_hours", falls.unless(is("backup.type", "Continuous")), fewerBackups},
 		{"backup.storage_redundancy", backupCopies, lessRedundancy},
@@ -202,9 +230,11 @@ var azureSettings = map[string][]Setting{
 		{"retention_policy.days", shortens, shorterRetention},
 	},
 	"azurerm_security_center_subscription_pricing": {{"tier", leaves("Standard"), lessDefence}},
+	"azurerm_subscription_policy_assignment":       {{"enforce", off, lessDefence}},
 
 	"azurerm_virtual_machine": {{"vm_size", differs, restarts}},
 	"azurerm_linux_virtual_machine": {
+		{"secure_boot_enabled", off, lessDefence},
 		{"size", differs, restarts},
 		{"network_interface_ids", differs, restarts},
 		{"os_disk.disk_size_gb", differs, restarts},

@@ -35,6 +35,8 @@ const (
 	Serves
 	// Swaps is Serves for an object that its users let go of unnoticed, if its successor is created first.
 	Swaps
+	// Links is for what joins one object to another. It is back within seconds, so only its end matters.
+	Links
 	// Guards is for an object that is itself a safeguard.
 	Guards
 )
@@ -51,6 +53,7 @@ type Object struct {
 
 func serves(noun string) Object { return Object{Role: Serves, Noun: noun} }
 func swaps(noun string) Object  { return Object{Role: Swaps, Noun: noun} }
+func links(noun string) Object  { return Object{Role: Links, Noun: noun} }
 func guards(noun string) Object { return Object{Role: Guards, Noun: noun} }
 
 func (o Object) of(attribute string) Object {

@@ -57,6 +57,8 @@ var (
 		{"spec.template.spec.security_context.run_as_non_root", off, lessDefence},
 		{"spec.template.spec.host_network", on, lessDefence},
 		{"spec.template.spec.host_pid", on, lessDefence},
+		{"spec.template.spec.container.security_context.run_as_non_root", off, lessDefence},
+		{"spec.template.spec.container.security_context.read_only_root_filesystem", off, lessDefence},
 	}
 	workload = append([]Setting{{"spec.replicas", toZero, scaledAway}}, podTemplate...)
 )

@@ -116,6 +116,7 @@ var (
 	lessDefence      = weakens(check.Serious, "a defence is lowered")
 	weakerSignIn     = weakens(check.Serious, "authentication is weakened")
 	noDeadLetters    = weakens(check.Notable, "messages that fail are no longer kept")
+	noRollback       = weakens(check.Notable, "a deployment that fails is no longer rolled back")
 	unprotected      = weakens(check.Notable, "deletion protection is turned off")
 
 	restarts   = interrupts(check.Notable, "will be restarted")
@@ -178,4 +179,5 @@ var Common = []Setting{
 	{"zone_redundant_enabled", off, lessRedundancy},
 	{"zone_redundancy_enabled", off, lessRedundancy},
 	{"iam_database_authentication_enabled", off, weakerSignIn},
+	{"local_auth_enabled", leaves("false"), weakerSignIn},
 }

@@ -53,6 +53,9 @@ func (p *plan) judgeLoss(change *planfile.ResourceChange, k *kind) {
 		p.judgeLostGuard(change, k, old)
 		return
 	}
+	if k.Role == catalog.Links && (change.Action.IsReplace() || p.hasSuccessor(change, k.Of)) {
+		return
+	}
 	risk := judge.Risk{Kind: judge.Outage, Rank: check.Serious}
 	risk.Message = "this " + k.Noun + " will be " + ending(change)
 	if change.Action == planfile.CreateThenDelete {

@@ -49,6 +49,8 @@ func TestSettingsRaiseARiskInOneDirectionOnly(t *testing.T) {
 			`exposure: will be reachable from the internet: network_acls.default_action goes from "Deny" to none`},
 		{"google_compute_instance", "network_interface.access_config", "[]", `[{"nat_ip":""}]`,
 			"exposure: will give out a public address: network_interface.access_config is added"},
+		{"aws_ssm_document", "permissions", `{"account_ids":"1"}`, `{"account_ids":"All"}`,
+			`exposure: will be open to anyone, without signing in: permissions[account_ids] goes from "1" to "All"`},
 		{"aws_rds_cluster", "backup_retention_period", "35", "7",
 			"weaker-safeguard: backups are reduced: backup_retention_period goes from 35 to 7"},
 		{"aws_cloudwatch_log_group", "retention_in_days", "0", "30",
@@ -205,6 +207,24 @@ func TestLosses(t *testing.T) {
 		"with its owner": {
 			[]*change{gone("aws_lb.a", `{"arn":"x"}`), gone("aws_lb_listener.a", `{"load_balancer_arn":"x"}`)},
 			"outage aws_lb.a: this load balancer will be destroyed",
+		},
+		"a link": {
+			[]*change{gone("aws_cloudwatch_event_target.a", `{"rule":"r"}`)},
+			"outage aws_cloudwatch_event_target.a: this event target will be destroyed",
+		},
+		"a link that is made again": {
+			[]*change{
+				replaced("aws_kms_alias.a", "{}", "{}", planfile.DeleteThenCreate),
+				gone("aws_cloudwatch_event_target.a", `{"rule":"r"}`),
+				plantest.Change(t, "aws_cloudwatch_event_target.b", "null", `{"rule":"r"}`),
+			}, "",
+		},
+		"a link has its owner's id, and is not the owner": {
+			[]*change{
+				replaced("aws_s3_bucket_notification.a", bucket, bucket, planfile.DeleteThenCreate),
+				gone("aws_s3_bucket_logging.a", bucket),
+			},
+			`weaker-safeguard aws_s3_bucket_logging.a: this access log will be removed from "b"`,
 		},
 		"deposed": {[]*change{deposed}, ""},
 		"forgotten": {

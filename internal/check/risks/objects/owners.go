@@ -42,7 +42,8 @@ func (p *plan) index() *owners {
 		}
 		old, now := p.Sides(change)
 		// A part often has its owner's id as its own.
-		if isOwner && (k.Of == "" || k.Role != catalog.Guards) {
+		isPart := k.Of != "" && (k.Role == catalog.Guards || k.Role == catalog.Links)
+		if isOwner && !isPart {
 			if change.Action.Includes(planfile.Delete) {
 				addNames(p.owners.going, change, old)
 			}

@@ -14,8 +14,10 @@ import (
 type values []diff.Value
 
 func topOf(path string) string {
-	name, _, _ := strings.Cut(path, ".")
-	return name
+	if end := strings.IndexAny(path, ".["); end >= 0 {
+		return path[:end]
+	}
+	return path
 }
 
 // stepsOf returns the names in a path of the catalog.
