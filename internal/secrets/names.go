@@ -27,6 +27,7 @@ var hints = map[string]hint{
 	"sas": likelyHint, "jwt": likelyHint, "bearer": likelyHint,
 	"secrets": weakHint, "tokens": weakHint, "auth": weakHint, "authorization": weakHint, "pin": weakHint,
 	"sig": weakHint, "signature": weakHint, "salt": weakHint, "sshkey": strongHint,
+	"requirepass": strongHint, "masterauth": strongHint,
 }
 
 // gluedWords count at the end of a longer word too, as in PGPASSWORD.

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -55,7 +56,8 @@ func findTelling(cfg *config.Config) tellingExprs {
 
 // mayTell and mayCompare save parsing. Between them they must let through all that searchSyntax acts on.
 func mayTell(expr *config.Expr) bool {
-	return expr.MayContain("sensitive") || expr.MayHaveKey(isTellingKey) || expr.MayHaveItem(isTellingFlag)
+	return expr.MayContain("sensitive") || expr.MayContain("base64encode") ||
+		expr.MayHaveKey(isTellingKey) || expr.MayHaveItem(isTellingFlag)
 }
 
 func mayCompare(expr *config.Expr) bool { return expr.MayContain("==") || expr.MayContain("!=") }
@@ -78,6 +80,9 @@ func (t *tracer) searchSyntax(scope config.Scope, node hclsyntax.Expression, nam
 		if config.FunctionName(node) == "sensitive" {
 			t.call(scope, node, trail{name: name, role: itself})
 		}
+		if config.FunctionName(node) == "base64encode" && len(node.Args) == 1 && isLogin(config.ExprOf(node.Args[0])) {
+			t.syntax(scope, node.Args[0], trail{name: "password", role: guessed})
+		}
 	case *hclsyntax.ObjectConsExpr:
 		t.searchObject(scope, node)
 	case *hclsyntax.TupleConsExpr:
@@ -97,6 +102,12 @@ func (t *tracer) searchSyntax(scope config.Scope, node hclsyntax.Expression, nam
 	for _, child := range config.Children(node) {
 		t.searchSyntax(scope, child, name)
 	}
+}
+
+// isLogin reports whether a literal is a user and a password, as basic authentication encodes them.
+func isLogin(literal *config.Expr) bool {
+	user, password, _ := strings.Cut(literal.Text(), ":")
+	return !strings.ContainsAny(user, " \n{\"") && !strings.HasPrefix(password, "//") && looksLikeCredential(password)
 }
 
 // searchObject goes by the keys of an object, and by the name in a pair of name and value.

@@ -29,6 +29,10 @@ func TestTrailsLeadToEveryOrigin(t *testing.T) {
 		"an optional default with a telling name": `variable "v" {
 			  type = object({ password = optional(string, "CANARY"), b = optional(string, "visible") })
 			}`,
+		"a login that is encoded": `locals {
+			  header = "Basic ${base64encode("bob:x9Kq2CANARY")}"
+			  other  = base64encode("mode:visible")
+			}`,
 		"a computed key of a module call": `module "m" {
 			  source   = "./m"
 			  for_each = { k = { a = "CANARY", b = "visible" } }

@@ -43,6 +43,9 @@ func (f *typedFinder) word(start, end int) int {
 	if from, to := shapeAt(f.text[start:]); to > 0 {
 		return f.add(start+from, start+to, shaped)
 	}
+	if to := f.gluedPassword(start); to > 0 {
+		return to
+	}
 	rest := f.text[end:]
 	switch {
 	case len(rest) < 2:
@@ -57,10 +60,7 @@ func (f *typedFinder) word(start, end int) int {
 	if at, separator := afterSeparator(f.text, end); separator != 0 {
 		return f.assignment(start, end, at, separator)
 	}
-	if rest[0] == ' ' {
-		return f.argument(f.text[start:end], end+1)
-	}
-	return 0
+	return f.argument(start, end)
 }
 
 func (f *typedFinder) add(start, end int, reason Reason) int {
@@ -113,6 +113,9 @@ func (f *typedFinder) assignment(nameStart, nameEnd, at int, separator byte) int
 		name, f.label = f.label, ""
 	}
 	found := hintOf(name)
+	if name == "list" && strings.Contains(f.lookBack(nameStart), "chpasswd:") { // cloud-init's user:password lines
+		found = strongHint
+	}
 	if found == noHint && !isLabel {
 		return 0
 	}
@@ -189,32 +192,6 @@ func blockAfter(text string, at int) (start, end int) {
 	}
 	end = start + len(strings.TrimRight(text[start:end], "\r\n"))
 	return min(start+len(indent), end), end
-}
-
-// flagHint is the hint of a word that its value follows after a space.
-func flagHint(word string) hint {
-	switch {
-	case word == "Bearer" || word == "Basic" || word == "bearer" || word == "-p":
-		return weakHint
-	case strings.HasPrefix(word, "--") && !strings.HasPrefix(word, "--no-"):
-		return hintOf(word)
-	}
-	return noHint
-}
-
-func (f *typedFinder) argument(flag string, at int) int {
-	found, isLogin := flagHint(flag), flag == "-u" || flag == "--user"
-	if found == noHint && !isLogin || f.text[at] == '-' {
-		return 0
-	}
-	start, end, isQuoted := quotedAt(f.text, at)
-	if !isQuoted {
-		end = at + indexOrEnd(f.text[at:], " \t\r\n\"'\\;&|")
-	}
-	if user, _, hasPassword := strings.Cut(f.text[start:end], ":"); isLogin && hasPassword {
-		found, start = weakHint, start+len(user)+1
-	}
-	return f.named(found, start, end)
 }
 
 // userInfo finds all that stands before the @ of a URL, unless that is only a user's name.
