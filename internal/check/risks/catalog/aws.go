@@ -3,6 +3,7 @@ package catalog
 var aws = provider{
 	objects: awsObjects, settings: awsSettings, expiries: awsExpiries,
 	aliases: map[string][]string{
+		"aws_db_parameter_group":         {"aws_rds_cluster_parameter_group"},
 		"aws_db_snapshot":                {"aws_db_cluster_snapshot"},
 		"aws_lb":                         {"aws_alb"},
 		"aws_lb_listener":                {"aws_alb_listener"},
@@ -224,11 +225,14 @@ var awsSettings = map[string][]Setting{
 		{"port", differs, restarts},
 		{"db_subnet_group_name", differs, restarts},
 		{"delete_automated_backups", leaves("false"), noLastBackup},
+		{"identifier", differs, renamed},
+		{"replicate_source_db", empties, lessRedundancy},
 	},
 	"aws_rds_cluster": {
 		{"engine_version", differs, restarts},
 		{"db_cluster_instance_class", differs, restarts},
 		{"backtrack_window", falls, fewerBackups},
+		{"enable_http_endpoint", on, lessHardening},
 	},
 	"aws_rds_cluster_instance":     databaseServer,
 	"aws_docdb_cluster_instance":   databaseServer,
@@ -240,6 +244,13 @@ var awsSettings = map[string][]Setting{
 	},
 	"aws_db_proxy":    {{"require_tls", off, lessTLS}},
 	"aws_db_snapshot": {{"shared_accounts", becomes("all"), anonymous}},
+	"aws_db_parameter_group": {
+		{"parameter[rds.force_ssl]", becomes("0"), lessTLS},
+		{"parameter[require_secure_transport]", becomes("0", "OFF"), lessTLS},
+		{"parameter[log_connections]", leaves("1"), lessLogging},
+		{"parameter[log_statement]", descends("none", "ddl", "mod", "all"), lessLogging},
+		{"parameter[pgaudit.log]", empties, lessAudit},
+	},
 	"aws_redshift_cluster": {
 		{"automated_snapshot_retention_period", falls, fewerBackups},
 		{"snapshot_copy", empties, fewerBackups},
@@ -247,6 +258,7 @@ var awsSettings = map[string][]Setting{
 		{"logging.enable", off, lessAudit},
 		{"node_type", differs, restarts},
 		{"number_of_nodes", differs, restarts},
+		{"enhanced_vpc_routing", off, lessHardening},
 	},
 	"aws_redshiftserverless_namespace": {{"log_exports", loses, lessAudit}},
 	"aws_dms_replication_instance":     {{"replication_instance_class", differs, restarts}},
@@ -260,6 +272,7 @@ var awsSettings = map[string][]Setting{
 		{"server_side_encryption.enabled", off, lessEncryption},
 		{"replica.region_name", loses, lessRedundancy},
 		{"ttl.enabled", on, shorterRetention},
+		{"stream_enabled", off, turnedOff},
 	},
 	"aws_elasticache_cluster": {
 		{"engine_version", differs, restarts},
@@ -276,6 +289,7 @@ var awsSettings = map[string][]Setting{
 		{"log_delivery_configuration.log_type", loses, lessLogging},
 		{"engine_version", differs, newNodes},
 		{"node_type", differs, newNodes},
+		{"user_group_ids", empties.unless(is("auth_token", "*")), weakerSignIn},
 	},
 	"aws_memorydb_cluster": {
 		{"tls_enabled", off, lessTLS},
@@ -347,6 +361,7 @@ var awsSettings = map[string][]Setting{
 		{"rule.lifecycle.delete_after", shortens, fewerBackups},
 		{"rule.copy_action.destination_vault_arn", empties, fewerBackups},
 		{"rule.enable_continuous_backup", off, fewerBackups},
+		{"rule.rule_name", fewer, fewerBackups},
 	},
 	"aws_backup_selection":                {{"resources", loses, fewerBackups}},
 	"aws_backup_vault_lock_configuration": {{"min_retention_days", falls, lessImmutable}},
@@ -393,6 +408,7 @@ var awsSettings = map[string][]Setting{
 	"aws_secretsmanager_secret": {
 		{"recovery_window_in_days", falls, lessRecovery},
 		{"replica.region", loses, lessRedundancy},
+		{"kms_key_id", empties, lessEncryption},
 	},
 	"aws_secretsmanager_secret_rotation": {
 		{"rotation_rules.automatically_after_days", lengthens.unless(byCron), lessRotation},
@@ -423,12 +439,13 @@ var awsSettings = map[string][]Setting{
 	"aws_wafv2_web_acl": {
 		{"default_action.block", empties, lessDefence},
 		{"rule.statement.managed_rule_group_statement.name", loses, lessDefence},
-		{"rule", empties, lessDefence},
+		{"rule.name", fewer, lessDefence},
 	},
 	"aws_cognito_user_pool": {
 		{"deletion_protection", leaves("ACTIVE"), unprotected},
 		{"mfa_configuration", descends("OFF", "OPTIONAL", "ON"), weakerSignIn},
 		{"password_policy.minimum_length", falls, weakerSignIn},
+		{"admin_create_user_config.allow_admin_create_user_only", off, weakerSignIn},
 	},
 	"aws_cognito_identity_pool": {{"allow_unauthenticated_identities", on, anonymous}},
 
@@ -440,6 +457,7 @@ var awsSettings = map[string][]Setting{
 		{"instance_type", differs, restarts},
 		{"user_data", differs, restarts},
 		{"user_data_base64", differs, restarts},
+		runsAs("iam_instance_profile"),
 	},
 	"aws_ec2_instance_state": {{"state", becomes("stopped"), stopped}},
 	"aws_launch_template": {
@@ -450,6 +468,8 @@ var awsSettings = map[string][]Setting{
 	"aws_autoscaling_group": {
 		{"desired_capacity", toZero, scaledAway},
 		{"max_size", toZero, scaledAway},
+		{"vpc_zone_identifier", fewer, lessRedundancy},
+		{"target_group_arns", empties, dropped},
 	},
 	"aws_appautoscaling_target": {{"max_capacity", toZero, scaledAway}},
 	"aws_eks_cluster": {
@@ -458,11 +478,15 @@ var awsSettings = map[string][]Setting{
 		{"encryption_config", empties, lessEncryption},
 	},
 	"aws_eks_node_group": {{"scaling_config.desired_size", toZero, scaledAway}},
+	"aws_ecs_cluster": {
+		{"setting[containerInsights]", leaves("enabled", "enhanced"), lessLogging},
+	},
 	"aws_ecs_service": {
 		{"network_configuration.assign_public_ip", on, publicAddress},
 		{"deployment_circuit_breaker.rollback", off, noRollback},
 		{"desired_count", toZero.unless(is("scheduling_strategy", "DAEMON")), scaledAway},
 		{"load_balancer", empties, dropped},
+		{"enable_execute_command", on, lessHardening},
 	},
 	"aws_apprunner_service": {
 		{"network_configuration.ingress_configuration.is_publicly_accessible", leaves("false"), public},
@@ -480,6 +504,7 @@ var awsSettings = map[string][]Setting{
 		{"reserved_concurrent_executions", becomes("0"), scaledAway},
 		{"dead_letter_config", empties, noDeadLetters},
 		{"kms_key_arn", empties, lessEncryption},
+		runsAs("role"),
 	},
 	"aws_lambda_function_url":         {{"authorization_type", becomes("NONE"), anonymous}},
 	"aws_lambda_event_source_mapping": {{"enabled", off, disabled}},
@@ -502,6 +527,8 @@ var awsSettings = map[string][]Setting{
 		{"vpc_peering_connection_id", loses, repointed},
 		{"network_interface_id", loses, repointed},
 	},
+	"aws_vpc":          {{"enable_dns_support", off, turnedOff}},
+	"aws_vpc_endpoint": {{"private_dns_enabled", off, repointed}},
 	"aws_route_table": {
 		{"route.cidr_block", loses, dropped},
 		{"route.ipv6_cidr_block", loses, dropped},
@@ -518,6 +545,8 @@ var awsSettings = map[string][]Setting{
 		{"internal", off, public},
 		{"access_logs.enabled", off, lessLogging},
 		{"connection_logs.enabled", off, lessLogging},
+		{"subnets", fewer, lessRedundancy},
+		{"drop_invalid_header_fields", off, lessHardening},
 	},
 	"aws_elb": {
 		{"internal", off, public},
@@ -530,6 +559,7 @@ var awsSettings = map[string][]Setting{
 		{"ssl_policy", olderTLS, lessTLS},
 		{"port", differs, dropped},
 		{"default_action.target_group_arn", loses, repointed},
+		{"mutual_authentication.mode", leaves("verify"), unsigned},
 	},
 	"aws_lb_listener_rule": {
 		{"action.type", leaves("authenticate-*"), unsigned},
@@ -545,6 +575,7 @@ var awsSettings = map[string][]Setting{
 		{"web_acl_id", empties, lessDefence},
 		{"enabled", off, disabled},
 		{"aliases", loses, dropped},
+		{"restrictions.geo_restriction.restriction_type", leaves("whitelist", "blacklist"), lessHardening},
 	},
 	"aws_api_gateway_rest_api": {{"endpoint_configuration.types", leaves("PRIVATE"), unblocked}},
 	"aws_api_gateway_method": {

@@ -6,7 +6,8 @@
 //	"aws_sqs_queue": {{"message_retention_seconds", falls, shorterRetention}}
 //
 // A path is dotted, and runs through every element of a list or a set. It also runs into a string that holds JSON.
-// It may end with the key of a map in brackets. A pattern is a value's text, with an optional * at either end.
+// It may end with a key in brackets, of a map or of pairs of name and value.
+// A pattern is a value's text, with an optional * at either end.
 // The pattern "*" fits any value or block that is set, even if it is unknown, and "" fits where there is none.
 package catalog
 

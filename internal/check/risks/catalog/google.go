@@ -125,6 +125,8 @@ var googleSettings = map[string][]Setting{
 		{"settings.tier", differs, restarts},
 		{"settings.edition", differs, restarts},
 		{"database_version", differs, restarts},
+		{"settings.database_flags[cloudsql.enable_pgaudit]", leaves("on"), lessAudit},
+		{"settings.database_flags[log_connections]", leaves("on"), lessLogging},
 	},
 	"google_alloydb_cluster": {
 		{"automated_backup_policy.enabled", off, fewerBackups},
@@ -231,6 +233,7 @@ var googleSettings = map[string][]Setting{
 		{"min_cpu_platform", differs, restarts},
 		{"service_account.email", differs, restarts},
 		{"service_account.scopes", differs, restarts},
+		{"metadata[enable-oslogin]", leaves("TRUE", "true"), weakerSignIn},
 	},
 	"google_compute_instance_template":      {{"network_interface.access_config", becomes("*"), publicAddress}},
 	"google_compute_instance_group_manager": {{"target_size", toZero, scaledAway}},
@@ -261,15 +264,22 @@ var googleSettings = map[string][]Setting{
 	"google_cloud_run_v2_service": {
 		{"ingress", internalOnly, public},
 		{"invoker_iam_disabled", on, anonymous},
+		runsAs("template.service_account"),
 	},
 	"google_cloudfunctions_function": {
 		{"ingress_settings", internalOnly, public},
 		{"https_trigger_security_level", leaves("SECURE_ALWAYS"), lessTLS},
 	},
-	"google_cloudfunctions2_function": {{"service_config.ingress_settings", internalOnly, public}},
-	"google_cloud_scheduler_job":      {{"paused", on, stopped}},
+	"google_cloudfunctions2_function": {
+		{"service_config.ingress_settings", internalOnly, public},
+		runsAs("service_config.service_account_email"),
+	},
+	"google_cloud_scheduler_job": {{"paused", on, stopped}},
 
-	"google_compute_subnetwork":      {{"log_config", empties, lessLogging}},
+	"google_compute_subnetwork": {
+		{"log_config", empties, lessLogging},
+		{"private_ip_google_access", off, turnedOff},
+	},
 	"google_compute_firewall":        {{"log_config", empties, lessLogging}},
 	"google_compute_router_nat":      {{"log_config.enable", off, lessLogging}},
 	"google_compute_forwarding_rule": {{"load_balancing_scheme", leaves("INTERNAL*"), public}},

@@ -20,6 +20,10 @@ var kubernetes = provider{
 		"kubernetes_replication_controller": workload,
 		"kubernetes_daemonset":              podTemplate,
 		"kubernetes_cron_job":               {{"spec.suspend", on, stopped}},
+		"kubernetes_namespace": {
+			{podSecurity, leaves("restricted"), lessDefence},
+			{podSecurity, leaves("restricted", "baseline"), lessDefence},
+		},
 		"kubernetes_service": {
 			{"spec.type", becomes("LoadBalancer").unless(internalBalancer...), public},
 			{"spec.port.port", loses, dropped},
@@ -50,6 +54,8 @@ var kubernetes = provider{
 		"kubernetes_storage_class":          {"kubernetes_storage_class_v1"},
 	},
 }
+
+const podSecurity = "metadata.labels[pod-security.kubernetes.io/enforce]"
 
 var (
 	podTemplate = []Setting{

@@ -27,6 +27,8 @@ const (
 	Descends
 	// Loses is the going of any one element.
 	Loses
+	// Fewer is a smaller number of elements, whichever they are.
+	Fewer
 	// Empties is the going of the whole value or block.
 	Empties
 	// Falls is a smaller number or duration. None at all counts as zero.
@@ -52,6 +54,7 @@ type Move struct {
 var (
 	differs   = Move{Way: Differs}
 	loses     = Move{Way: Loses}
+	fewer     = Move{Way: Fewer}
 	empties   = Move{Way: Empties}
 	falls     = Move{Way: Falls}
 	shortens  = Move{Way: Shortens}
@@ -80,6 +83,7 @@ const (
 	Exposes Harm = iota
 	Weakens
 	Interrupts
+	Grants
 )
 
 // Effect is what follows from a move.
@@ -101,6 +105,8 @@ var (
 	publicAddress = Effect{Exposes, check.Notable, "will give out a public address", false}
 	unblocked     = Effect{Exposes, check.Serious, "will no longer block public access", false}
 
+	otherIdentity = Effect{Harm: Grants, Rank: check.Notable, Words: "will run with the permissions of another identity"}
+
 	fewerBackups     = weakens(check.Serious, "backups are reduced")
 	noLastBackup     = weakens(check.Notable, "no backup will be left when it is destroyed")
 	lessVersioning   = weakens(check.Serious, "old versions are no longer kept")
@@ -113,6 +119,7 @@ var (
 	lessLogging      = weakens(check.Notable, "logging is reduced")
 	lessRedundancy   = weakens(check.Serious, "redundancy is reduced")
 	shorterRetention = weakens(check.Serious, "data is kept for less time")
+	lessHardening    = weakens(check.Notable, "a defence is lowered")
 	lessDefence      = weakens(check.Serious, "a defence is lowered")
 	weakerSignIn     = weakens(check.Serious, "authentication is weakened")
 	noDeadLetters    = weakens(check.Notable, "messages that fail are no longer kept")
@@ -125,6 +132,8 @@ var (
 	stopped    = interrupts(check.Serious, "will be stopped")
 	disabled   = interrupts(check.Serious, "will be disabled")
 	repointed  = interrupts(check.Notable, "traffic will go elsewhere")
+	renamed    = interrupts(check.Serious, "its clients will need a new address")
+	turnedOff  = interrupts(check.Notable, "something that others may use is turned off")
 	dropped    = interrupts(check.Serious, "will stop carrying some traffic")
 )
 
@@ -135,6 +144,9 @@ func weakens(rank check.Rank, words string) Effect {
 func interrupts(rank check.Rank, words string) Effect {
 	return Effect{Harm: Interrupts, Rank: rank, Words: words}
 }
+
+// runsAs is the row for the attribute that names the identity of a machine or a function.
+func runsAs(path string) Setting { return Setting{path, differs.unless(is(path, "")), otherIdentity} }
 
 // Waits reports whether the effect is put off to a maintenance window, unless apply_immediately is set.
 func (e Effect) Waits() bool { return e == restarts }

@@ -51,6 +51,13 @@ func TestSettingsRaiseARiskInOneDirectionOnly(t *testing.T) {
 			"exposure: will give out a public address: network_interface.access_config is added"},
 		{"aws_ssm_document", "permissions", `{"account_ids":"1"}`, `{"account_ids":"All"}`,
 			`exposure: will be open to anyone, without signing in: permissions[account_ids] goes from "1" to "All"`},
+		{"aws_db_parameter_group", "parameter", `[{"name":"rds.force_ssl","value":"1"},{"name":"a","value":"0"}]`,
+			`[{"name":"rds.force_ssl","value":"0"}]`,
+			`weaker-safeguard: encryption in transit is reduced: parameter[rds.force_ssl] goes from "1" to "0"`},
+		{"aws_lb", "subnets", `["a","b","c"]`, `["a","b"]`,
+			`weaker-safeguard: redundancy is reduced: subnets loses "c"`},
+		{"aws_instance", "iam_instance_profile", `""`, `"admin"`, "access-gained: will run with the permissions of " +
+			`another identity: iam_instance_profile goes from none to "admin"`},
 		{"aws_rds_cluster", "backup_retention_period", "35", "7",
 			"weaker-safeguard: backups are reduced: backup_retention_period goes from 35 to 7"},
 		{"aws_cloudwatch_log_group", "retention_in_days", "0", "30",
@@ -156,6 +163,9 @@ func TestWhatCannotBeRead(t *testing.T) {
 
 	added := plantest.Change(t, "aws_route53_record.a", `{"records":["a"]}`, `{"records":["a","?"]}`)
 	assert.Empty(t, judged(t, `resource "aws_route53_record" "a" { records = ["a", x_y.z.id] }`, added))
+
+	swapped := plantest.Change(t, "aws_lb.a", `{"subnets":["a","b"]}`, `{"subnets":["a","?"]}`)
+	assert.Empty(t, judged(t, `resource "aws_lb" "a" { subnets = ["a", x_y.z.id] }`, swapped))
 
 	const period = "backup_retention_period"
 	hidden := plantest.Change(t, "aws_db_instance.a", holding(period, "35"), holding(period, "7"), period)

@@ -15,6 +15,7 @@ import (
 
 var kindOfHarm = map[catalog.Harm]judge.Kind{
 	catalog.Exposes: judge.Exposure, catalog.Weakens: judge.WeakerSafeguard, catalog.Interrupts: judge.Outage,
+	catalog.Grants: judge.AccessGained,
 }
 
 // reading is one setting on both sides of a change.
@@ -71,6 +72,8 @@ func (p *plan) effectOf(change *planfile.ResourceChange, r reading) (effect cata
 		return effect, false
 	case r.isDecided():
 		return r.Effect, r.hasMoved()
+	case r.Move.Way == catalog.Fewer && len(r.now) >= len(r.old), r.Effect.Harm == catalog.Grants:
+		return effect, false // what is new is unknown, and is judged where it is created
 	case r.Effect.Harm == catalog.Interrupts: // a new target's id is always unknown
 		mayLose := r.old.hasOpaque() || len(r.old.without(r.now)) > 0
 		return r.Effect, r.Move.Way == catalog.Differs || r.Move.Way == catalog.Loses && mayLose
@@ -142,6 +145,8 @@ func (r reading) hasMoved() bool {
 		return 0 <= to && to < from
 	case catalog.Loses:
 		return len(old.without(now)) > 0
+	case catalog.Fewer:
+		return len(now) < len(old)
 	case catalog.Empties:
 		return len(old) > 0 && len(now) == 0
 	case catalog.Falls:
@@ -171,7 +176,8 @@ func (r reading) fact(change *planfile.ResourceChange) string {
 		return r.Path + " is removed"
 	case len(r.old) == 0 && !r.now.areBrief():
 		return r.Path + " is added"
-	case r.Move.Way == catalog.Loses && r.isDecided() && (len(r.old) > 1 || len(r.now) != 1):
+	case r.Move.Way == catalog.Fewer && r.isDecided(),
+		r.Move.Way == catalog.Loses && r.isDecided() && (len(r.old) > 1 || len(r.now) != 1):
 		return r.Path + " loses " + r.old.without(r.now).String()
 	case !r.old.areBrief() || !r.now.areBrief() || r.old.String() == r.now.String():
 		return r.Path + " changes"

@@ -49,6 +49,8 @@ func (found values) add(v diff.Value, names []string) values {
 		if document, err := value.FromJSON(v.Text(), nil, mostDepth); err == nil && document.Len() > 0 {
 			return found.add(diff.Masked(document), names)
 		}
+	case len(names) == 1 && v.Get("name").Text() == names[0]:
+		return found.add(v.Get("value"), nil)
 	default:
 		return found.add(v.Get(names[0]), names[1:])
 	}
