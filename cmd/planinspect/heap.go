@@ -20,11 +20,13 @@ func prepareHeap(inputSize int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	inUse := inputSize // measuring it would take a twentieth of a small plan's time
 	if inputSize >= largeInput {
 		debug.SetGCPercent(-1)
 		useHugePages(firstCollection - min(heapInUse(), firstCollection))
+		inUse = heapInUse()
 	}
-	debug.SetGCPercent(percentToReach(firstCollection, heapInUse()))
+	debug.SetGCPercent(percentToReach(firstCollection, inUse))
 	runtime.AddCleanup(new([16]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent) // runs after it
 }
 

@@ -116,7 +116,10 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 	for i, detail := range f.Details {
 		f.Details[i] = p.Mask.Text(detail)
 	}
-	f.Fingerprint = fingerprint(f, declaration(first.Address))
+	if !p.Settings.OmitsExcerpts {
+		f.Excerpt = p.excerpt(place)
+		f.Fingerprint = fingerprint(f, declaration(first.Address))
+	}
 	return f
 }
 
@@ -169,15 +172,12 @@ func statement(subjects, fact string) string {
 }
 
 func (p *Pass) locate(f *Finding, place hcl.Range) {
-	const mostLines = 5
 	if place.Filename == "" {
 		f.Location.Path = Slashed(p.Title())
 		return
 	}
 	f.File, f.Line, f.Column = place.Filename, place.Start.Line, place.Start.Column
 	f.Location = Location{f.File, f.Line, f.Column, place.End.Line, place.End.Column}
-	lines := p.source.Lines(place)
-	f.Excerpt = lines[:min(len(lines), mostLines)]
 	if p.Settings.Locate == nil {
 		return
 	}
@@ -187,6 +187,15 @@ func (p *Pass) locate(f *Finding, place hcl.Range) {
 		f.Location = Location{Path: path, Line: line, Column: 1}
 		f.Details = append(f.Details, "it is written at "+p.Position(place)+" of the unit's source")
 	}
+}
+
+func (p *Pass) excerpt(place hcl.Range) []string {
+	const mostLines = 5
+	if place.Filename == "" {
+		return nil
+	}
+	lines := p.source.Lines(place)
+	return lines[:min(len(lines), mostLines)]
 }
 
 func fingerprint(f Finding, resource planfile.Address) string {

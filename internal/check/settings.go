@@ -26,6 +26,8 @@ type Settings struct {
 	// Locate, if set, returns the path in the repository of a file of a plan's root module.
 	// If the repository lacks the file, that may be another file, with the line that stands for it.
 	Locate func(plan *loaded.Plan, file string) (path string, line int)
+	// OmitsExcerpts spares a report that quotes no source the work of masking it. Findings then have no Fingerprint.
+	OmitsExcerpts bool
 	// Now decides which exceptions have expired.
 	Now time.Time
 

@@ -56,7 +56,7 @@ const (
 	// NeedsView stands for the changes and their risks.
 	NeedsView Needs = 1 << iota
 	NeedsFindings
-	// NeedsCauses stands for Source and Why.
+	// NeedsCauses stands for Source and Why, and the excerpts of findings.
 	NeedsCauses
 	// NeedsRootCauses stands for Causes.
 	NeedsRootCauses

@@ -40,6 +40,7 @@ type Review struct {
 func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 	review := &Review{Reports: make([]report.Report, len(plans))}
 	settings := *options.Settings
+	settings.OmitsExcerpts = options.Needs&report.NeedsCauses == 0
 	if options.Needs&report.NeedsFindings == 0 && !options.HasGates {
 		settings.Rules = slices.DeleteFunc(slices.Clone(settings.Rules), func(rule check.Rule) bool {
 			return !rule.IsRisk

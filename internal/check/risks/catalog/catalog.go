@@ -15,7 +15,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Type is what the tables say of one resource type. It must not be changed.
@@ -100,33 +99,53 @@ type provider struct {
 	passive []string
 }
 
-var types = sync.OnceValue(func() map[string]Type {
-	const room = 512 // growing the map would take longer than filling it
-	all := make(map[string]Type, room)
-	for _, p := range []provider{aws, google, azure, kubernetes, others} {
-		for _, name := range slices.Concat(keys(p.objects), keys(p.settings), keys(p.expiries), p.passive) {
-			all[name] = Type{p.objects[name], p.settings[name], p.expiries[name]}
-		}
-		for name, aliases := range p.aliases {
-			for _, alias := range aliases {
-				all[alias] = all[name]
-			}
+var providers = []*provider{&aws, &google, &azure, &kubernetes, &others}
+
+// find searches the tables as they are, since a plan has few types, and an index would take longer to build.
+func find(resourceType string) (rows Type, isNamed bool) {
+	for _, p := range providers {
+		name := p.ownName(resourceType)
+		rows = Type{p.objects[name], p.settings[name], p.expiries[name]}
+		if rows.Role != Passive || rows.Settings != nil || rows.Expiries != nil || slices.Contains(p.passive, name) {
+			return rows, true
 		}
 	}
-	return all
-})
+	return Type{}, false
+}
+
+// ownName returns the name under which an alias has its rows.
+func (p *provider) ownName(resourceType string) string {
+	for name, aliases := range p.aliases {
+		if slices.Contains(aliases, resourceType) {
+			return name
+		}
+	}
+	return resourceType
+}
+
+// Lookup returns the rows of a type, without the Common ones.
+func Lookup(resourceType string) Type {
+	rows, _ := find(resourceType)
+	return rows
+}
+
+// Names lists the types that the tables name, sorted.
+func Names() (names []string) {
+	for _, p := range providers {
+		names = slices.Concat(names, keys(p.objects), keys(p.settings), keys(p.expiries), p.passive)
+		for _, aliases := range p.aliases {
+			names = append(names, aliases...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 func keys[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
 
-// Lookup returns the rows of a type, without the Common ones.
-func Lookup(resourceType string) Type { return types()[resourceType] }
-
-// Names lists the types that the tables name, sorted.
-func Names() []string { return slices.Sorted(maps.Keys(types())) }
-
 // Knows reports whether the tables name a type, or its provider manages nothing outside the state.
 func Knows(resourceType string) bool {
-	_, isNamed := types()[resourceType]
+	_, isNamed := find(resourceType)
 	providerName, _, _ := strings.Cut(resourceType, "_")
 	return isNamed || slices.Contains(LocalProviders, providerName)
 }
