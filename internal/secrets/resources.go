@@ -2,10 +2,8 @@ package secrets
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/planinspect/planinspect/internal/parallel"
-	"github.com/planinspect/planinspect/internal/places"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
 	"github.com/planinspect/planinspect/planfile/value"
@@ -31,20 +29,14 @@ type resource struct {
 
 // scanResources decodes only the types that can hold a secret: most values of a large plan are never read.
 func (m *Mask) scanResources() error {
-	suspect, err := m.suspectTypes()
-	if err != nil {
+	if err := m.findSuspects(); err != nil {
 		return err
 	}
 	derived := m.derivedParts()
-	var last schema.Ref
-	var isSuspect bool
-	found := m.gather(func(address *planfile.Address, ref schema.Ref) bool {
-		if ref != last { // the instances of a type come in runs
-			last, isSuspect = ref, suspect[ref]
-		}
-		return isSuspect || len(derived) > 0 && derived[blockOf(*address)] != nil
+	found := m.gather(func(address *planfile.Address, of *suspicion) bool {
+		return of.isSuspect.Load() || len(derived) > 0 && derived[blockOf(*address)] != nil
 	})
-	err = parallel.Each(len(found), func(i int) error {
+	err := parallel.Each(len(found), func(i int) error {
 		m.scanResource(found[i], derived[blockOf(found[i].address)])
 		return nil
 	})
@@ -63,7 +55,7 @@ func blockOf(address planfile.Address) planfile.Address {
 }
 
 // gather returns the instances that wanted picks, with their views. One that moved is one under both addresses.
-func (m *Mask) gather(wanted func(*planfile.Address, schema.Ref) bool) (found []*resource) {
+func (m *Mask) gather(wanted func(*planfile.Address, *suspicion) bool) (found []*resource) {
 	movedTo := map[planfile.Address]*planfile.Address{}
 	for _, change := range m.plan.Changes {
 		if change.MovedFrom != nil {
@@ -71,110 +63,31 @@ func (m *Mask) gather(wanted func(*planfile.Address, schema.Ref) bool) (found []
 		}
 	}
 	isListed := map[*resource]bool{}
-	m.each(places.Attributes, func(place places.Value) {
-		if place.Repeats {
-			return
-		}
-		address := place.Address
+	for _, view := range m.views {
+		address := view.address
 		if len(movedTo) > 0 && movedTo[*address] != nil {
 			address = movedTo[*address]
 		}
-		ref := place.Address.SchemaRef(*place.Provider)
-		if !wanted(address, ref) {
-			return
+		if !wanted(address, view.of) {
+			continue
 		}
 		r := m.resources[*address]
 		if r == nil {
-			r = &resource{address: *address, ref: ref}
+			r = &resource{address: *address, ref: view.of.ref}
 			r.learner.own = &r.own
 			m.resources[*address] = r
 		}
-		if place.Address != address {
-			m.resources[*place.Address] = r
+		if view.address != address {
+			m.resources[*view.address] = r
 		}
 		if !isListed[r] {
 			isListed[r] = true
 			r.views = nil
 			found = append(found, r)
 		}
-		r.views = append(r.views, place.Lazy())
-	})
+		r.views = append(r.views, view.attributes)
+	}
 	return found
-}
-
-// suspicion is what is known so far of one type.
-type suspicion struct {
-	block     *schema.Block
-	isSuspect atomic.Bool
-	// With isBuiltIn, one object that the schema covers speaks for all. Otherwise each is left for later, in unchecked.
-	isBuiltIn, isSettled bool
-	unchecked            []*value.Lazy
-}
-
-// check reports whether the view holds an object at all.
-func (s *suspicion) check(view *value.Lazy) (hasObject bool) {
-	v := view.Decode()
-	if !covers(s.block, &v, func(*value.Value) bool { return true }) {
-		s.isSuspect.Store(true)
-	}
-	return v.Len() > 0
-}
-
-// suspectTypes returns the types with a mark on any instance, a secret in their schema, or parts that no schema knows.
-func (m *Mask) suspectTypes() (map[schema.Ref]bool, error) {
-	suspect := map[schema.Ref]bool{}
-	for ref, s := range m.suspicions() {
-		err := parallel.Each(len(s.unchecked), func(i int) error {
-			if !s.isSuspect.Load() {
-				s.check(s.unchecked[i])
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		if s.isSuspect.Load() {
-			suspect[ref] = true
-		}
-	}
-	return suspect, nil
-}
-
-func (m *Mask) suspicions() map[schema.Ref]*suspicion {
-	all := map[schema.Ref]*suspicion{}
-	var last schema.Ref
-	var s *suspicion
-	m.each(places.Attributes, func(place places.Value) {
-		if place.Repeats {
-			return
-		}
-		if ref := place.Address.SchemaRef(*place.Provider); ref != last || s == nil {
-			if all[ref] == nil {
-				all[ref] = m.newSuspicion(ref)
-			}
-			last, s = ref, all[ref]
-		}
-		view := place.Lazy()
-		if len(view.Sensitive) > 0 && s.block == nil {
-			m.pooled[last] = m.pooled[last].with(view.Sensitive...)
-		}
-		switch {
-		case s.isSuspect.Load():
-		case len(view.Sensitive) > 0 || m.options.Hide.forResource(*place.Address) != nil:
-			s.isSuspect.Store(true)
-		case !s.isBuiltIn:
-			s.unchecked = append(s.unchecked, view)
-		case !s.isSettled:
-			s.isSettled = s.check(view)
-		}
-	})
-	return all
-}
-
-func (m *Mask) newSuspicion(ref schema.Ref) *suspicion {
-	s := &suspicion{block: m.plan.Schemas.Lookup(ref).Block, isBuiltIn: isBuiltIn(m.plan, ref.Provider)}
-	s.isSuspect.Store(s.block.HasSecrets() || remoteParts[ref.Name] != nil)
-	return s
 }
 
 // scanResource is given the parts that the configuration computes from a sensitive variable.
@@ -237,7 +150,7 @@ func (m *Mask) storeTraced(traced map[planfile.Address]*pathSet) {
 	for address := range traced {
 		types[address.Type] = true
 	}
-	for _, r := range m.gather(func(address *planfile.Address, _ schema.Ref) bool {
+	for _, r := range m.gather(func(address *planfile.Address, _ *suspicion) bool {
 		return types[address.Type] && traced[blockOf(*address)] != nil
 	}) {
 		for _, view := range r.views {

@@ -46,6 +46,7 @@ type Mask struct {
 	states  []*planfile.State
 	config  *config.Config // nil if it is unreadable
 
+	views     []view // only during Scan
 	resources map[planfile.Address]*resource
 	pooled    map[schema.Ref]*pathSet // for types without a schema, what any instance marks
 	// variables and outputs have the parts that are declared, and ingredients those of variables that flow into one.
@@ -99,7 +100,7 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	maps.DeleteFunc(others.reaches, func(text string, _ reach) bool { return m.published[text] })
 	m.known = &inputs.known
 	m.known.addAll(&others.known)
-	m.memory = newMemory(len(plan.Changes))
+	m.memory, m.views = newMemory(len(plan.Changes)), nil
 	return m, nil
 }
 
