@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planinspect/planinspect/internal/safehcl"
+	"github.com/planinspect/planinspect/planfile"
 )
 
 // common is what real modules are made of, and must not be left to the whole parse.
@@ -133,4 +134,14 @@ func FuzzSkim(f *testing.F) {
 		f.Add(source, uint8(20))
 	}
 	f.Fuzz(func(t *testing.T, source string, maxDepth uint8) { agrees(t, source, int(maxDepth)) })
+}
+
+func TestACopyIsWhatSkimmingTheOtherFileGives(t *testing.T) {
+	for _, source := range common {
+		first, other := &File{Path: "a/x.tf", Content: []byte(source)}, &File{Path: "b/x.tf", Content: []byte(source)}
+		require.NoError(t, parseEqual([]*File{first, other}, planfile.Limits{}.OrDefault()))
+		want, isSkimmed := skim(other, planfile.Limits{}.OrDefault().Depth)
+		require.True(t, isSkimmed)
+		assert.Equal(t, want, other.Blocks)
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/planinspect/planinspect/internal/fastjson"
 	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/safehcl"
 	"github.com/planinspect/planinspect/planfile"
@@ -51,7 +52,8 @@ func fromSnapshot(archive *planfile.Archive, limits planfile.Limits) (*Config, e
 			"sources may fill 1/%d of the size limit: %w",
 			sourceShare, &planfile.LimitError{Limit: "size", Max: limits.Size})}
 	}
-	if err := parallel.Each(len(files), func(i int) error { return files[i].parse(limits) }); err != nil {
+	equal := byContent(files)
+	if err := parallel.Each(len(equal), func(i int) error { return parseEqual(equal[i], limits) }); err != nil {
 		return nil, err
 	}
 	for _, source := range sources {
@@ -80,6 +82,38 @@ func (c *Config) link(module *Module) {
 	}
 }
 
+// byContent groups equal files. Each call of a downloaded module brings its own copy.
+func byContent(files []*File) (groups [][]*File) {
+	type key struct {
+		content string
+		isJSON  bool
+	}
+	positions := map[key]int{}
+	for _, file := range files {
+		k := key{fastjson.Text(file.Content), file.IsJSON}
+		if _, seen := positions[k]; !seen {
+			positions[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[positions[k]] = append(groups[positions[k]], file)
+	}
+	return groups
+}
+
+// parseEqual skims only the first of some equal files.
+func parseEqual(files []*File, limits planfile.Limits) error {
+	if first := files[0]; !first.IsJSON {
+		if blocks, ok := skim(first, limits.Depth); ok {
+			first.Blocks = blocks
+			for _, other := range files[1:] {
+				other.Blocks = copiedTo(other, blocks)
+			}
+			return nil
+		}
+	}
+	return parallel.Each(len(files), func(i int) error { return files[i].parse(limits) })
+}
+
 func (f *File) parse(limits planfile.Limits) error {
 	if f.IsJSON {
 		root, err := parseJSON(f.Content, f.Path, limits.Depth)
@@ -87,10 +121,6 @@ func (f *File) parse(limits planfile.Limits) error {
 			return Fault(limits, "", "", err)
 		}
 		f.json, f.Blocks = root, root.body(&Block{}).Blocks
-		return nil
-	}
-	if blocks, ok := skim(f, limits.Depth); ok {
-		f.Blocks = blocks
 		return nil
 	}
 	body, err := safehcl.Native(f.Content, f.Path, limits.Depth)

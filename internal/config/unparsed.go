@@ -53,6 +53,24 @@ func (u *unparsed) parse() hclsyntax.Expression {
 	return u.syntax
 }
 
+// copiedTo returns skimmed blocks for another file with the same content. They cannot be shared, since each range
+// names its file.
+func copiedTo(file *File, blocks []*Block) (copies []*Block) {
+	for _, block := range blocks {
+		own := *block
+		own.Range.Filename, own.Whole.Filename = file.Path, file.Path
+		own.Attrs, own.Blocks = make(map[string]*Expr, len(block.Attrs)), copiedTo(file, block.Blocks)
+		for name, expr := range block.Attrs {
+			u := expr.unparsed
+			own.Attrs[name] = &Expr{
+				unparsed: &unparsed{file: file, start: u.start, text: u.text, keys: u.keys, items: u.items},
+			}
+		}
+		copies = append(copies, &own)
+	}
+	return copies
+}
+
 // MayContain is false only if the expression is written without some text, such as an operator or a function's name.
 // It parses nothing.
 func (e *Expr) MayContain(text string) bool {

@@ -11,7 +11,7 @@ import (
 )
 
 // scanConfig finds each place in the configuration that takes a secret, and follows what is given to it.
-func (m *Mask) scanConfig(l *learner, telling tellingExprs) {
+func (m *Mask) scanConfig(l *learner, modules []*config.Module, telling []tellingExprs) {
 	hidden := map[planfile.Address]*pathSet{}
 	keepsSecret := map[planfile.Address]bool{}
 	for _, r := range m.resources {
@@ -20,13 +20,13 @@ func (m *Mask) scanConfig(l *learner, telling tellingExprs) {
 		keepsSecret[block] = keepsSecret[block] || r.published == nil
 	}
 	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
-	for _, module := range m.config.Sorted() {
+	for n, module := range modules {
 		for i, block := range writtenBlocks(module) {
 			address := block.Address()
 			address.Module = module.Key
 			isSecret, isPlanned := keepsSecret[address]
 			t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
-			for _, argument := range telling[module][i] {
+			for _, argument := range telling[n][i] {
 				t.search(module.Inside(block), argument.expr, argument.name)
 			}
 		}

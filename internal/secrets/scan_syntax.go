@@ -25,7 +25,7 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 }
 
 // tellingExprs has, for each of the writtenBlocks of a module, the arguments that are worth a search.
-type tellingExprs map[*config.Module][][]argument
+type tellingExprs [][]argument
 
 type argument struct {
 	name string
@@ -33,23 +33,17 @@ type argument struct {
 }
 
 // findTelling also parses what it finds. It needs no mask, so it can run beside the scan of the resources.
-func findTelling(cfg *config.Config) tellingExprs {
-	telling := tellingExprs{}
-	if cfg == nil {
-		return telling
-	}
-	for _, module := range cfg.Modules {
-		hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
-		for _, block := range writtenBlocks(module) {
-			var arguments []argument
-			block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
-				if mayTell(expr) || hasSensitive && mayCompare(expr) {
-					expr.Syntax()
-					arguments = append(arguments, argument{name, expr})
-				}
-			})
-			telling[module] = append(telling[module], arguments)
-		}
+func findTelling(module *config.Module) (telling tellingExprs) {
+	hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
+	for _, block := range writtenBlocks(module) {
+		var arguments []argument
+		block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
+			if mayTell(expr) || hasSensitive && mayCompare(expr) {
+				expr.Syntax()
+				arguments = append(arguments, argument{name, expr})
+			}
+		})
+		telling = append(telling, arguments)
 	}
 	return telling
 }

@@ -15,7 +15,6 @@
 package secrets
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -80,14 +79,24 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 		variables: map[string]*pathSet{}, outputs: map[string]*pathSet{}, ingredients: map[string]*pathSet{},
 		literals: map[string][]literal{}, published: map[string]bool{}, guessed: map[string]bool{},
 	}
-	var telling tellingExprs
-	crash := parallel.Do(func() { err = m.scanResources() }, func() { telling = findTelling(cfg) })
-	if err := cmp.Or(crash, err); err != nil {
+	var modules []*config.Module
+	if cfg != nil {
+		modules = cfg.Sorted()
+	}
+	telling := make([]tellingExprs, len(modules))
+	err = parallel.Each(1+len(modules), func(job int) error {
+		if job == 0 {
+			return m.scanResources()
+		}
+		telling[job-1] = findTelling(modules[job-1])
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	var inputs, others learner
 	if cfg != nil {
-		m.scanConfig(&others, telling)
+		m.scanConfig(&others, modules, telling)
 	}
 	m.each(places.Variable|places.Output, m.noteMarks)
 	m.each(places.Variable, func(place places.Value) { m.learnVariable(&inputs, place) })
