@@ -23,7 +23,7 @@ func prepareHeap(inputSize int) {
 	inUse := inputSize // measuring it would take a twentieth of a small plan's time
 	if inputSize >= largeInput {
 		debug.SetGCPercent(-1)
-		useHugePages(firstCollection - min(heapInUse(), firstCollection))
+		useHugePages(firstCollection - min(inputSize, firstCollection))
 		inUse = heapInUse()
 	}
 	debug.SetGCPercent(percentToReach(firstCollection, inUse))

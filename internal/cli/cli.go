@@ -14,6 +14,7 @@ import (
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/fsutil"
 	"github.com/planinspect/planinspect/internal/input"
+	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/planset"
 )
 
@@ -53,6 +54,7 @@ func Run(env Env) int {
 		TraceVariable: "PLANINSPECT_TRACE",
 	}
 	return guard.Run(func(run *diag.Run) error {
+		parallel.ReserveStack()
 		a := &app{Env: env, run: run}
 		a.finder = &input.Finder{Fs: env.Fs, Stdin: env.Stdin, Getenv: env.Getenv, Passphrase: a.passphrase}
 		a.loader = planset.Loader{Finder: a.finder, Now: env.Now, Tell: a.tell, Watch: a.watch}

@@ -35,7 +35,10 @@ func Each(n int, job func(i int) error) error {
 				return
 			}
 			if i+1 < n && reserve(processors) {
-				others.Go(work)
+				others.Go(func() {
+					ReserveStack()
+					work()
+				})
 			}
 			errs[i] = diag.Catch(func() error { return job(i) })
 		}

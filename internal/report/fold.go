@@ -201,7 +201,7 @@ func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
 
 // expectedParts spares a list of parts from growing: most have the edits, an identifier or two, and a count.
 func expectedParts(nodes []diff.Node) int {
-	count := 1
+	count := 2 // the folds of attributes and of blocks
 	for i := range nodes {
 		if nodes[i].Op != diff.Same || diff.IsIdentifier(nodes[i].Step.Name) {
 			count++

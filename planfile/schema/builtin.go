@@ -25,16 +25,28 @@ func Builtin(source string) (releases []BuiltinRelease) {
 	name := source[strings.LastIndexByte(source, '/')+1:]
 	name = strings.TrimSuffix(name, "-beta") // google-beta is a superset of google
 	c := fixedAt(len(builtinTable) - table.FixedSize)
-	for range c.number() {
-		provider, release := c.follow().text(), BuiltinRelease{Version: c.follow().text()}
-		for i := range release.indexes {
-			release.indexes[i] = c.follow()
-		}
-		if provider == name {
-			releases = append(releases, release)
+	entries := make([]releaseEntry, c.number())
+	for i := range entries {
+		entries[i].provider, entries[i].version = c.follow(), c.follow()
+		for category := range entries[i].indexes {
+			entries[i].indexes[category] = c.follow()
 		}
 	}
+	// The names lie all over the table, and each that is read costs a page fault.
+	first := sort.Search(len(entries), func(i int) bool { return entries[i].provider.text() >= name })
+	for _, entry := range entries[first:] {
+		if entry.provider.text() != name {
+			break
+		}
+		releases = append(releases, BuiltinRelease{entry.version.text(), entry.indexes})
+	}
 	return releases
+}
+
+// releaseEntry is a row of the table's list of releases, which is sorted by provider.
+type releaseEntry struct {
+	provider, version cursor
+	indexes           [categoryCount]cursor
 }
 
 // Lookup returns nil if the release has no such type.

@@ -1,6 +1,10 @@
 package catalog
 
-import "github.com/planinspect/planinspect/planfile/value"
+import (
+	"sync"
+
+	"github.com/planinspect/planinspect/planfile/value"
+)
 
 // Protections are the attributes that keep an object from being lost while they have one of the Protecting values.
 // The rule data-loss watches them on what holds data.
@@ -26,8 +30,8 @@ type Lock struct {
 	Override string
 }
 
-// Locks lists the locks of all types.
-func Locks() []Lock {
+// Locks lists the locks of all types. The list must not be changed.
+var Locks = sync.OnceValue(func() []Lock {
 	locks := []Lock{
 		{Match: is("settings.deletion_protection_enabled", "true")},
 		{Match: is("deletion_protection", "ACTIVE", "ENABLED")},
@@ -39,15 +43,15 @@ func Locks() []Lock {
 		}
 	}
 	return locks
-}
+})
 
 // ProtectionSettings returns the Protections as rows, for a type that holds no data.
-func ProtectionSettings() (settings []Setting) {
+var ProtectionSettings = sync.OnceValue(func() (settings []Setting) {
 	for _, name := range Protections {
 		settings = append(settings, Setting{name, leaves(Protecting...).unless(abandons), unprotected})
 	}
 	return settings
-}
+})
 
 var abandons = is("deletion_policy", "ABANDON")
 

@@ -79,18 +79,23 @@ func (p *plan) kindOf(change *planfile.ResourceChange) *kind {
 	}
 	block := p.Schemas.Lookup(change.Address.SchemaRef(change.Provider)).Block
 	mayHave := func(path string) bool { return block == nil || block.Attribute(topOf(path)) != nil }
-	common := catalog.Common
-	if catalog.Holder(resourceType) == "" { // on the others, data-loss reports a protection that goes
-		common = slices.Concat(common, catalog.ProtectionSettings())
-	}
 	k := &kind{Type: catalog.Lookup(resourceType)}
-	k.Settings = slices.Clone(k.Settings)
-	for _, setting := range common {
-		if mayHave(setting.Path) {
-			k.Settings = append(k.Settings, setting)
+	addFitting := func(settings []catalog.Setting) {
+		for _, setting := range settings {
+			if mayHave(setting.Path) {
+				k.Settings = append(slices.Clip(k.Settings), setting)
+			}
 		}
 	}
-	k.locks = slices.DeleteFunc(catalog.Locks(), func(lock catalog.Lock) bool { return !mayHave(lock.Path) })
+	addFitting(catalog.Common)
+	if catalog.Holder(resourceType) == "" { // on the others, data-loss reports a protection that goes
+		addFitting(catalog.ProtectionSettings())
+	}
+	for _, lock := range catalog.Locks() {
+		if mayHave(lock.Path) {
+			k.locks = append(k.locks, lock)
+		}
+	}
 	for _, setting := range k.Settings {
 		k.watch(setting.Path)
 		for _, match := range setting.Move.Unless {
