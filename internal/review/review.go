@@ -56,7 +56,9 @@ func Assemble(plans []*loaded.Plan, options Options) (*Review, error) {
 		differ := &diff.Differ{Plan: plan.Plan, Mask: plan.Mask, ShowKeys: options.ShowKeys}
 		view := options.Options
 		view.Config = plan.Config
-		r.Plan = differ.View(view)
+		if err := parallel.Do(func() { r.Plan = differ.View(view) }, plan.Mask.Prepare); err != nil {
+			return err
+		}
 		r.Targeted = len(plan.Targets)+len(plan.Excludes) > 0
 		runRules := func() {
 			addFindings(r, plan, &settings)

@@ -143,6 +143,13 @@ func Share(masks []*Mask) {
 	}
 }
 
+// Prepare builds the index of the known secrets now, instead of at the first search. Call it after Share.
+func (m *Mask) Prepare() {
+	if !m.known.isEmpty() {
+		m.known.once.Do(m.known.prepare)
+	}
+}
+
 // Reveal returns the mask for a user who asked to see secrets. It removes the plan's own marks too.
 func Reveal() *Mask { return &Mask{reveals: true} }
 
