@@ -10,7 +10,7 @@
 //	attribute  name reference, flags, reference to a type or (if Nested) a block
 //	schema     version, block reference
 //	index      count, and that many fixed-size (name, schema) references, sorted by name
-//	directory  count, and that many (provider name, version, an index for each category) references
+//	directory  count, and that many (provider name, version, an index for each category) references, sorted by provider
 //
 // The last fixed-size reference of the table points at the directory.
 package table
