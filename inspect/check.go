@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/planinspect/planinspect/diag"
@@ -82,19 +83,21 @@ func (p *Plans) Check() (*Result, error) {
 	}
 	result := &Result{
 		Failing:  checked.AtLeast(p.set().Gates.FailOn),
-		Findings: each(checked.Findings, findingOf), Risks: each(checked.Risks, findingOf), Unjudged: checked.Unjudged,
-		Caveats: each(slices.Concat(p.set().Problems, p.set().Caveats()), caveatOf),
+		Findings: each(checked.Findings, findingOf), Risks: each(checked.Risks, findingOf),
+		Unjudged: maps.Clone(checked.Unjudged),
+		Caveats:  each(slices.Concat(p.set().Problems, p.set().Caveats()), caveatOf),
 	}
 	hasErrors := slices.ContainsFunc(result.Caveats, func(c Caveat) bool { return c.Severity == diag.Error })
 	result.Passed = !hasErrors && result.Failing == 0
 	return result, nil
 }
 
+// findingOf shares nothing with the check, which the set keeps for later calls.
 func findingOf(f check.Finding) Finding {
 	finding := Finding{
 		Rule: f.Rule, Severity: diag.Severity(f.Severity), Message: f.Message, Plan: f.Plan, Address: f.Address,
-		Instances: f.Instances, File: f.File, Line: f.Line, Column: f.Column, Excerpt: f.Excerpt, Details: f.Details,
-		Fix: f.Fix,
+		File: f.File, Line: f.Line, Column: f.Column, Fix: f.Fix,
+		Instances: slices.Clone(f.Instances), Excerpt: slices.Clone(f.Excerpt), Details: slices.Clone(f.Details),
 	}
 	if f.IsRisk {
 		finding.Rank = ranks[f.Rank]

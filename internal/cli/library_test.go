@@ -109,6 +109,24 @@ func TestTheLibraryWarnsOnceOfAMaskedDocument(t *testing.T) {
 	assert.Equal(t, "values-hidden", plans.Diagnostics()[0].Code)
 }
 
+func TestEditingAResultOfTheLibraryChangesNoLaterOne(t *testing.T) {
+	path := plantest.Path("aws-stack/tf-1.15.5.plan")
+	plans, err := inspect.Open(path, inspect.Options{})
+	require.NoError(t, err)
+	result, err := plans.Check()
+	require.NoError(t, err)
+	clear(result.Unjudged)
+	for _, risk := range result.Risks {
+		clear(risk.Instances)
+		clear(risk.Excerpt)
+		clear(risk.Details)
+	}
+
+	var got strings.Builder
+	require.NoError(t, plans.WriteCheck(&got, inspect.JSON, inspect.ReportOptions{}))
+	assert.Equal(t, printed(t, "check", "--format", "json", path), got.String())
+}
+
 func TestTheLibraryAnnotatesBelowTheSourceRoot(t *testing.T) {
 	path := plantest.Path("aws-stack/tf-1.15.5.plan")
 	config := filepath.Join(t.TempDir(), "gates.hcl")
