@@ -181,8 +181,13 @@ func (o Options) gates() (*planset.Gates, error) {
 
 // leavesOpen reports whether the ConfigFile decides the setting of a flag.
 func (o Options) leavesOpen(flag string) bool {
-	given := map[string]bool{"fail-on": o.FailOn != "", "source-root": o.SourceRoot != ""}
-	return !given[flag]
+	switch flag {
+	case "fail-on":
+		return o.FailOn == ""
+	case "source-root":
+		return o.SourceRoot == ""
+	}
+	return true
 }
 
 func (o Options) hasGates() bool {

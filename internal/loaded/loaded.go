@@ -92,8 +92,11 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 
 // decodeChanges works ahead while the scan leaves a processor idle. A saved plan keeps the results for a time.
 func (p *Plan) decodeChanges() {
+	if p.Input.IsJSON {
+		return
+	}
 	for _, change := range p.Changes {
-		if change.Action == planfile.NoOp || p.Input.IsJSON {
+		if change.Action == planfile.NoOp {
 			continue
 		}
 		for _, side := range []value.Lazy{change.Before, change.After} {

@@ -11,7 +11,7 @@ import (
 )
 
 // scanConfig finds each place in the configuration that takes a secret, and follows what is given to it.
-func (m *Mask) scanConfig(l *learner, modules []*config.Module, telling []tellingExprs) {
+func (m *Mask) scanConfig(l *learner, blocks []writtenBlock) {
 	hidden := map[planfile.Address]*pathSet{}
 	keepsSecret := map[planfile.Address]bool{}
 	for _, r := range m.resources {
@@ -20,15 +20,14 @@ func (m *Mask) scanConfig(l *learner, modules []*config.Module, telling []tellin
 		keepsSecret[block] = keepsSecret[block] || r.published == nil
 	}
 	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
-	for n, module := range modules {
-		for i, block := range writtenBlocks(module) {
-			address := block.Address()
-			address.Module = module.Key
-			isSecret, isPlanned := keepsSecret[address]
-			t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
-			for _, argument := range telling[n][i] {
-				t.search(module.Inside(block), argument.expr, argument.name)
-			}
+	for _, written := range blocks {
+		module, block := written.module, written.block
+		address := block.Address()
+		address.Module = module.Key
+		isSecret, isPlanned := keepsSecret[address]
+		t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
+		for _, argument := range written.telling {
+			t.search(module.Inside(block), argument.expr, argument.name)
 		}
 	}
 	t.finish()
@@ -36,12 +35,6 @@ func (m *Mask) scanConfig(l *learner, modules []*config.Module, telling []tellin
 	for file, literals := range m.literals {
 		m.literals[file] = inOrder(literals)
 	}
-}
-
-// writtenBlocks includes what an override replaced. That is still in the file, and takes a secret if its
-// replacement does.
-func writtenBlocks(module *config.Module) []*config.Block {
-	return slices.Concat(module.Blocks, module.Overridden)
 }
 
 // sink says which arguments of a block take a secret.

@@ -24,28 +24,33 @@ func (t *tracer) named(scope config.Scope, expr *config.Expr, name string, enoug
 	}
 }
 
-// tellingExprs has, for each of the writtenBlocks of a module, the arguments that are worth a search.
-type tellingExprs [][]argument
+// writtenBlock is a top-level block of a module, with the arguments in it that are worth a search.
+type writtenBlock struct {
+	module  *config.Module
+	block   *config.Block
+	telling []argument
+}
 
 type argument struct {
 	name string
 	expr *config.Expr
 }
 
-// findTelling also parses what it finds. It needs no mask, so it can run beside the scan of the resources.
-func findTelling(module *config.Module) (telling tellingExprs) {
+// writtenBlocks also parses the telling arguments. It needs no mask, so it can run beside the scan of the resources.
+func writtenBlocks(module *config.Module) (blocks []writtenBlock) {
 	hasSensitive := slices.ContainsFunc(module.BlocksOfType("variable"), isSensitive)
-	for _, block := range writtenBlocks(module) {
-		var arguments []argument
+	// What an override replaced is still in the file, and takes a secret if its replacement does.
+	for _, block := range slices.Concat(module.Blocks, module.Overridden) {
+		written := writtenBlock{module: module, block: block}
 		block.EachExpr(func(_ *config.Block, name string, expr *config.Expr) {
 			if mayTell(expr) || hasSensitive && mayCompare(expr) {
 				expr.Syntax()
-				arguments = append(arguments, argument{name, expr})
+				written.telling = append(written.telling, argument{name, expr})
 			}
 		})
-		telling = append(telling, arguments)
+		blocks = append(blocks, written)
 	}
-	return telling
+	return blocks
 }
 
 // mayTell and mayCompare save parsing. Between them they must let through all that searchSyntax acts on.

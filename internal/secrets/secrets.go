@@ -83,12 +83,12 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	if cfg != nil {
 		modules = cfg.Sorted()
 	}
-	telling := make([]tellingExprs, len(modules))
+	blocks := make([][]writtenBlock, len(modules))
 	err = parallel.Each(1+len(modules), func(job int) error {
 		if job == 0 {
 			return m.scanResources()
 		}
-		telling[job-1] = findTelling(modules[job-1])
+		blocks[job-1] = writtenBlocks(modules[job-1])
 		return nil
 	})
 	if err != nil {
@@ -96,7 +96,7 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	}
 	var inputs, others learner
 	if cfg != nil {
-		m.scanConfig(&others, modules, telling)
+		m.scanConfig(&others, slices.Concat(blocks...))
 	}
 	m.each(places.Variable|places.Output, m.noteMarks)
 	m.each(places.Variable, func(place places.Value) { m.learnVariable(&inputs, place) })

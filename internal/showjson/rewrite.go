@@ -137,16 +137,12 @@ func (r *rewriter) objectThen(member func(key string), more func()) {
 		return
 	}
 	r.Object(func() {
-		r.members(member)
+		for key := range r.in.Object() {
+			r.Key(r.text(key))
+			member(key)
+		}
 		more()
 	})
-}
-
-func (r *rewriter) members(member func(key string)) {
-	for key := range r.in.Object() {
-		r.Key(r.text(key))
-		member(key)
-	}
 }
 
 func (r *rewriter) array(item func()) {

@@ -80,10 +80,11 @@ func (p *plan) kindOf(change *planfile.ResourceChange) *kind {
 	block := p.Schemas.Lookup(change.Address.SchemaRef(change.Provider)).Block
 	mayHave := func(path string) bool { return block == nil || block.Attribute(topOf(path)) != nil }
 	k := &kind{Type: catalog.Lookup(resourceType)}
+	k.Settings = slices.Clip(k.Settings) // so that appending leaves the catalog alone
 	addFitting := func(settings []catalog.Setting) {
 		for _, setting := range settings {
 			if mayHave(setting.Path) {
-				k.Settings = append(slices.Clip(k.Settings), setting)
+				k.Settings = append(k.Settings, setting)
 			}
 		}
 	}
