@@ -26,6 +26,8 @@ type stateDecoder struct {
 	state *State
 	// other holds the objects of the other state, which most of these repeat.
 	other []storedInstance
+	// attributes are those of the last object.
+	attributes *fastjson.Precedent
 }
 
 func (p *Plan) decodeState(member string, data []byte, other []storedInstance) (*State, error) {
@@ -35,7 +37,8 @@ func (p *Plan) decodeState(member string, data []byte, other []storedInstance) (
 		}
 	}
 	state, format := &State{}, ""
-	d := stateDecoder{fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth), p, state, other}
+	scanner := fastjson.Scan(fastjson.Text(data), p.Limits.Depth+stateDepth)
+	d := stateDecoder{scanner, p, state, other, &fastjson.Precedent{}}
 	var lists []textRange
 	for key := range d.Object() {
 		switch key {
@@ -202,7 +205,7 @@ func (d stateDecoder) instance() *Instance {
 		case "schema_version":
 			instance.SchemaVersion = d.int()
 		case "attributes", "attributes_flat":
-			text := d.Skip()
+			text := d.SkipLike(d.attributes)
 			instance.Flat = key == "attributes_flat"
 			instance.Attributes.Decode = func() value.Value {
 				return checked(text, p.Schema(instance.Provider, instance.Address).Block.Type())

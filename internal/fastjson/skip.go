@@ -164,6 +164,23 @@ func skipWord(text string, i int, word string) int {
 	return malformed(i + matched)
 }
 
+// skipKey goes on to the start of the key's value.
+func skipKey(text string, i int) int {
+	i, _ = skipString(text, i)
+	if i < 0 {
+		return i
+	}
+	i = skipSpace(text, i)
+	if at(text, i) != ':' {
+		return malformed(i)
+	}
+	i++
+	if at(text, i) == ' ' {
+		i++
+	}
+	return skipSpace(text, i)
+}
+
 func skipMembers(text string, i int, closer byte, depthLeft int) int {
 	i = skipSpace(text, i)
 	if at(text, i) == closer {
@@ -171,19 +188,10 @@ func skipMembers(text string, i int, closer byte, depthLeft int) int {
 	}
 	for {
 		if closer == '}' {
-			i, _ = skipString(text, i)
+			i = skipKey(text, i)
 			if i < 0 {
 				return i
 			}
-			i = skipSpace(text, i)
-			if at(text, i) != ':' {
-				return malformed(i)
-			}
-			i++
-			if at(text, i) == ' ' {
-				i++
-			}
-			i = skipSpace(text, i)
 		}
 		i = skipValue(text, i, depthLeft)
 		if i < 0 {
