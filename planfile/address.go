@@ -188,11 +188,18 @@ func canonicalModule(text string) (string, error) {
 
 func cutName(text string) (name, rest string) {
 	for i, r := range text {
-		if r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.In(r, unicode.Number, unicode.Mark, unicode.Pc) {
+		if !isNameRune(r) {
 			return text[:i], text[i:]
 		}
 	}
 	return text, ""
+}
+
+func isNameRune(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return r == '_' || r == '-' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+	}
+	return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark, unicode.Pc)
 }
 
 func cutKey(text string) (key Key, rest string, err error) {

@@ -115,6 +115,7 @@ func (d *decoder) outputChange(message []byte) *OutputChange {
 func (d *decoder) resourceChange(message []byte) *ResourceChange {
 	c := &ResourceChange{Address: Address{Mode: ManagedResource}}
 	var change []byte
+	var address string
 	for f := range d.fields(message) {
 		switch f.number {
 		case 1, 2, 3, 4, 5, 6:
@@ -132,9 +133,12 @@ func (d *decoder) resourceChange(message []byte) *ResourceChange {
 		case 12:
 			c.Reason = nameOf(reasonCodes, d.uint(f))
 		case 13:
-			c.Address = d.address(d.text(f))
+			address = d.text(f)
+			c.Address = d.address(address)
 		case 14:
-			c.MovedFrom = new(d.address(d.text(f)))
+			if earlier := d.text(f); address == "" || earlier != address { // they are nearly always the same
+				c.MovedFrom = new(d.address(earlier))
+			}
 		default:
 			d.unknownFields++
 		}
@@ -145,12 +149,23 @@ func (d *decoder) resourceChange(message []byte) *ResourceChange {
 	if c.MovedFrom != nil && *c.MovedFrom == c.Address {
 		c.MovedFrom = nil
 	}
-	p, ref := d.plan, c.Address.SchemaRef(c.Provider)
-	d.keepSample(ref, d.change(change, c, func() *value.Type { return p.resourceType(ref) }))
+	ref := c.Address.SchemaRef(c.Provider)
+	d.keepSample(ref, d.change(change, c, d.typeOf(ref)))
 	if d.err != nil && c.Address.Name != "" {
 		d.subject = c.Address.String()
 	}
 	return c
+}
+
+// typeOf returns one function for all instances of a type.
+func (d *decoder) typeOf(ref schema.Ref) func() *value.Type {
+	typeOf := d.types[ref]
+	if typeOf == nil {
+		p := d.plan
+		typeOf = func() *value.Type { return p.resourceType(ref) }
+		d.types[ref] = typeOf
+	}
+	return typeOf
 }
 
 // addressPart reads one of the fields that hold the address before Terraform 1.1.
@@ -218,7 +233,10 @@ func (d *decoder) change(message []byte, c *ResourceChange, typeOf func() *value
 		if hasBefore {
 			c.Before.Decode = lazily(values[0], typeOf)
 		}
-		if hasAfter {
+		switch {
+		case c.Action == NoOp:
+			c.After.Decode = c.Before.Decode
+		case hasAfter:
 			c.After.Decode = lazily(values[len(values)-1], typeOf)
 		}
 	}

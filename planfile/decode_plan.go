@@ -40,6 +40,7 @@ func (p *Plan) readVersion() error {
 func (d *decoder) decodePlan(message []byte, p *Plan) error {
 	const perEntry = 8
 	d.providers, d.names, d.samples = map[string]Provider{}, map[string]string{}, map[schema.Ref]storedValue{}
+	d.types = map[schema.Ref]func() *value.Type{}
 	p.Mode, d.elements = NormalMode, textElements(message)
 	for f := range d.fields(message) {
 		d.elements += perEntry

@@ -32,6 +32,7 @@ type decoder struct {
 	unknownFields int
 	providers     map[string]Provider
 	names         map[string]string
+	types         map[schema.Ref]func() *value.Type
 	elements      int
 	samples       map[schema.Ref]func(*value.Type) value.Value
 }

@@ -33,6 +33,9 @@ func (v Value) MarkPaths(paths []Path) Value {
 		member int
 		path   Path
 	}
+	if len(paths) == 0 {
+		return v
+	}
 	below := make([]rest, 0, 8)
 	for _, path := range paths {
 		if len(path) == 0 {

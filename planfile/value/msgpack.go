@@ -83,7 +83,9 @@ func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err er
 	*members += int(count)
 	for range count {
 		if kind == msgp.MapType {
-			if _, rest, err = readString(rest); err != nil {
+			if size := smallSize(rest); size > 0 && isShortString(rest[0]) {
+				rest = rest[size:]
+			} else if _, rest, err = readString(rest); err != nil {
 				return nil, errCutShort
 			}
 		}
@@ -98,17 +100,30 @@ func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err er
 	return rest, nil
 }
 
-// smallSize returns the size of a short string, a null or a bool, which most values are, and otherwise 0.
-func smallSize(data []byte) int {
-	switch {
-	case len(data) == 0:
-	case data[0]&0xe0 == 0xa0 && int(data[0]&0x1f) < len(data):
-		return 1 + int(data[0]&0x1f)
-	case data[0] == 0xc0 || data[0] == 0xc2 || data[0] == 0xc3:
-		return 1
+// smallSizes has, by first byte, the sizes of what most values are: short strings, and what takes a single byte.
+var smallSizes = func() (sizes [256]uint8) {
+	const null, no, yes, emptyMap, emptyArray, emptyString = 0xc0, 0xc2, 0xc3, 0x80, 0x90, 0xa0
+	for _, lead := range []byte{null, no, yes, emptyMap, emptyArray} {
+		sizes[lead] = 1
 	}
-	return 0
+	for n := range uint8(128) {
+		sizes[n] = 1
+	}
+	for length := range uint8(32) {
+		sizes[emptyString+length] = 1 + length
+	}
+	return sizes
+}()
+
+// smallSize returns 0 unless data starts with all of a small value.
+func smallSize(data []byte) int {
+	if len(data) == 0 || int(smallSizes[data[0]]) > len(data) {
+		return 0
+	}
+	return int(smallSizes[data[0]])
 }
+
+func isShortString(lead byte) bool { return lead&0xe0 == 0xa0 }
 
 // decodeMsgpack reads a value that checkMsgpack has passed, so no read can fail.
 func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
@@ -158,14 +173,21 @@ func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
 		return rest
 	}
 	v.members = make([]Member, count)
+	isInOrder := true
 	for i := range v.members {
 		member := &v.members[i]
 		if v.kind.IsMapping() {
 			member.Name, rest, _ = readString(rest)
 		}
+		if field := v.typ.fieldAt(i, member.Name); field != nil {
+			member.Name = field.Name // equal names then are one string, which compares at once
+			rest = decodeMsgpack(&member.Value, rest, field.Type)
+			continue
+		}
+		isInOrder = false
 		rest = decodeMsgpack(&member.Value, rest, v.typ.member(i, member.Name))
 	}
-	if v.kind.IsMapping() {
+	if v.kind.IsMapping() && !isInOrder {
 		sorted(v.members)
 	}
 	return rest
@@ -174,7 +196,7 @@ func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
 // typeAt is msgp.NextType, except that every extension is just that.
 func typeAt(data []byte) msgp.Type {
 	switch lead := data[0]; {
-	case lead&0xe0 == 0xa0:
+	case isShortString(lead):
 		return msgp.StrType
 	case 0xc7 <= lead && lead <= 0xc9 || 0xd4 <= lead && lead <= 0xd8:
 		return msgp.ExtensionType
@@ -183,7 +205,7 @@ func typeAt(data []byte) msgp.Type {
 }
 
 func readString(data []byte) (text string, rest []byte, err error) {
-	if len(data) > 0 && data[0]&0xe0 == 0xa0 { // most strings are short
+	if len(data) > 0 && isShortString(data[0]) { // most strings are short
 		if end := 1 + int(data[0]&0x1f); end <= len(data) {
 			return msgp.UnsafeString(data[1:end]), data[end:], nil
 		}

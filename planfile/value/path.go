@@ -129,7 +129,13 @@ func (v Value) With(path Path, part Value) (Value, error) {
 }
 
 // Walk calls visit for v and then, if that returns true, for its parts. The path is valid during the call only.
-func (v Value) Walk(visit func(Path, Value) bool) { v.walk(make(Path, 0, 8), visit) }
+func (v Value) Walk(visit func(Path, Value) bool) {
+	path := Path{}
+	if len(v.members) > 0 {
+		path = make(Path, 0, 8)
+	}
+	v.walk(path, visit)
+}
 
 func (v Value) walk(path Path, visit func(Path, Value) bool) {
 	if visit(path, v) {

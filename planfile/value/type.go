@@ -125,6 +125,14 @@ func (t *Type) shape(untyped Kind) (Kind, *Type) {
 	return untyped, nil
 }
 
+// fieldAt returns the i-th field if it has that name, as it does wherever the type is up to date.
+func (t *Type) fieldAt(i int, name string) *Field {
+	if t == nil || i >= len(t.Fields) || t.Fields[i].Name != name {
+		return nil
+	}
+	return &t.Fields[i]
+}
+
 // member returns the type of the i-th member, which has that name.
 func (t *Type) member(i int, name string) *Type {
 	switch {
@@ -132,7 +140,7 @@ func (t *Type) member(i int, name string) *Type {
 		return nil
 	case t.Element != nil:
 		return t.Element
-	case i < len(t.Fields) && t.Fields[i].Name == name:
+	case t.fieldAt(i, name) != nil:
 		return t.Fields[i].Type
 	}
 	if i, found := slices.BinarySearchFunc(t.Fields, name,
