@@ -15,6 +15,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Type is what the tables say of one resource type. It must not be changed.
@@ -99,10 +100,24 @@ type provider struct {
 	passive []string
 }
 
-var providers = []*provider{&aws, &google, &azure, &kubernetes, &others}
+// clouds has the large tables, by the first word of their types. Each is built only for a plan that needs it.
+var clouds = map[string]func() *provider{
+	"aws": sync.OnceValue(aws), "azurerm": sync.OnceValue(azure), "google": sync.OnceValue(google),
+}
+
+var smallProviders = []*provider{&kubernetes, &others}
+
+func providerName(resourceType string) string {
+	name, _, _ := strings.Cut(resourceType, "_")
+	return name
+}
 
 // find searches the tables as they are, since a plan has few types, and an index would take longer to build.
 func find(resourceType string) (rows Type, isNamed bool) {
+	providers := smallProviders
+	if cloud := clouds[providerName(resourceType)]; cloud != nil {
+		providers = []*provider{cloud()}
+	}
 	for _, p := range providers {
 		name := p.ownName(resourceType)
 		rows = Type{p.objects[name], p.settings[name], p.expiries[name]}
@@ -131,6 +146,10 @@ func Lookup(resourceType string) Type {
 
 // Names lists the types that the tables name, sorted.
 func Names() (names []string) {
+	providers := slices.Clone(smallProviders)
+	for _, cloud := range clouds {
+		providers = append(providers, cloud())
+	}
 	for _, p := range providers {
 		names = slices.Concat(names, keys(p.objects), keys(p.settings), keys(p.expiries), p.passive)
 		for _, aliases := range p.aliases {
@@ -146,6 +165,5 @@ func keys[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) 
 // Knows reports whether the tables name a type, or its provider manages nothing outside the state.
 func Knows(resourceType string) bool {
 	_, isNamed := find(resourceType)
-	providerName, _, _ := strings.Cut(resourceType, "_")
-	return isNamed || slices.Contains(LocalProviders, providerName)
+	return isNamed || slices.Contains(LocalProviders, providerName(resourceType))
 }

@@ -105,7 +105,9 @@ var (
 	publicAddress = Effect{Exposes, check.Notable, "will give out a public address", false}
 	unblocked     = Effect{Exposes, check.Serious, "will no longer block public access", false}
 
-	otherIdentity = Effect{Harm: Grants, Rank: check.Notable, Words: "will run with the permissions of another identity"}
+	otherIdentity = Effect{
+		Harm: Grants, Rank: check.Notable, Words: "will run with the permissions of another identity",
+	}
 
 	fewerBackups     = weakens(check.Serious, "backups are reduced")
 	noLastBackup     = weakens(check.Notable, "no backup will be left when it is destroyed")
