@@ -105,8 +105,8 @@ func (p *Pass) skip(rule Rule, why error) {
 	p.skipped = append(p.skipped, Skipped{rule.Name, p.Title(), p.Mask.Text(why.Error()), severity})
 }
 
-// Report records a hit of the rule that is running.
-func (p *Pass) Report(h Hit) { p.hits = append(p.hits, h) }
+// Report records hits of the rule that is running.
+func (p *Pass) Report(hits ...Hit) { p.hits = append(p.hits, hits...) }
 
 // About starts a hit at the block of a resource.
 func (p *Pass) About(address planfile.Address, message, fix string) Hit {

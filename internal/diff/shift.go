@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -132,7 +133,7 @@ func allSeries(changes []*planfile.ResourceChange) (order []series, members map[
 func (m indexed) hasBothSides() bool { return m.Action == planfile.Update || m.Action.IsReplace() }
 
 // leaf is one known string or number of an object.
-type leaf struct{ path, text string }
+type leaf struct{ attribute, below, text string }
 
 // shifted returns the members of a series with their sources, or nil if they do not shift.
 func (d *Differ) shifted(members []indexed) []Shifted {
@@ -201,8 +202,8 @@ func isTelling(v value.Value) bool {
 	return (v.Kind() == value.String || v.Kind() == value.Number) && !v.IsEmptyOrZero()
 }
 
-// editedNames returns the attributes that differ in any object that has both sides.
-func editedNames(old, now []value.Value) map[string]bool {
+// editedNames returns the attributes that differ in any object that has both sides, sorted.
+func editedNames(old, now []value.Value) []string {
 	names := map[string]bool{}
 	for i := range old {
 		eachMember(old[i], now[i], func(name string, before, after *value.Value) {
@@ -211,20 +212,19 @@ func editedNames(old, now []value.Value) map[string]bool {
 			}
 		})
 	}
-	return names
+	return slices.Sorted(maps.Keys(names))
 }
 
 // leavesOf returns the leaves in some attributes of an object.
-func leavesOf(object value.Value, names map[string]bool) (leaves []leaf) {
-	object.Walk(func(path value.Path, part value.Value) bool {
-		if len(path) > 0 && !names[path[0].Name] {
-			return false
-		}
-		if isTelling(part) {
-			leaves = append(leaves, leaf{path.String(), part.Reveal()})
-		}
-		return true
-	})
+func leavesOf(object value.Value, names []string) (leaves []leaf) {
+	for _, name := range names {
+		object.Get(name).Walk(func(path value.Path, part value.Value) bool {
+			if isTelling(part) {
+				leaves = append(leaves, leaf{name, path.String(), part.Reveal()})
+			}
+			return true
+		})
+	}
 	return leaves
 }
 

@@ -77,9 +77,7 @@ func All() (rules []check.Rule) {
 		rules = append(rules, check.Rule{
 			Name: string(k.kind), Summary: k.summary, Help: k.help, IsRisk: true, ListsInstances: true, Judges: isKnown,
 			Run: func(p *check.Pass) error {
-				for _, hit := range raised.Of(p)[k.kind] {
-					p.Report(hit)
-				}
+				p.Report(raised.Of(p)[k.kind]...)
 				return nil
 			},
 		})

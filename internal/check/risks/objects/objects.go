@@ -56,20 +56,25 @@ func (p *plan) judgeObject(change *planfile.ResourceChange, k *kind) {
 		p.judgeLocks(change, k)
 		p.judgeLoss(change, k)
 	}
-	if k.screen(change) {
-		p.judgeSettings(change, k)
+	if edited := k.screen(change); edited != nil {
+		p.judgeSettings(change, k, edited)
 		p.judgeExpiries(change, k)
 	}
 }
 
-// screen reports whether any setting or expiry could apply to a change.
-func (k *kind) screen(change *planfile.ResourceChange) bool {
+// screen returns the watched attributes that a change edits. Without one, no setting or expiry can apply.
+func (k *kind) screen(change *planfile.ResourceChange) (edited []string) {
 	hasBothSides := change.Action == planfile.Update || change.Action.IsReplace()
 	if len(k.watched) == 0 || !hasBothSides && (change.Action != planfile.Create || !k.mattersWhenNew) {
-		return false
+		return nil
 	}
 	before, after := change.Before.Get(), change.After.Get()
-	return slices.ContainsFunc(k.watched, func(name string) bool { return !before.Get(name).Equal(after.Get(name)) })
+	for _, name := range k.watched {
+		if !before.Get(name).Equal(after.Get(name)) {
+			edited = append(edited, name)
+		}
+	}
+	return edited
 }
 
 func (p *plan) kindOf(change *planfile.ResourceChange) *kind {

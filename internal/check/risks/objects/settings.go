@@ -31,15 +31,22 @@ func read(setting catalog.Setting, old, now diff.Value) reading {
 	return reading{setting, at(old, path), at(now, path), matches(old, unless...), matches(now, unless...)}
 }
 
+// readsAny reports whether a row reads any of some top-level attributes.
+func readsAny(setting catalog.Setting, attributes []string) bool {
+	isListed := func(path string) bool { return slices.Contains(attributes, topOf(path)) }
+	return isListed(setting.Path) ||
+		slices.ContainsFunc(setting.Move.Unless, func(match catalog.Match) bool { return isListed(match.Path) })
+}
+
 // judgeSettings raises one risk for each effect of a change. The first setting that has it is in the message.
-func (p *plan) judgeSettings(change *planfile.ResourceChange, k *kind) {
+func (p *plan) judgeSettings(change *planfile.ResourceChange, k *kind, edited []string) {
 	old, now := p.Sides(change)
+	// A new object is not restarted, and the loss of the one that it replaces is a risk of its own.
+	mayInterrupt := change.Action == planfile.Update && !matches(now, k.Except...)
 	var effects []catalog.Effect
 	readings := map[catalog.Effect][]reading{}
 	for _, setting := range k.Settings {
-		// A new object is not restarted, and the loss of the one that it replaces is a risk of its own.
-		mayInterrupt := change.Action == planfile.Update && !matches(now, k.Except...)
-		if setting.Effect.Harm == catalog.Interrupts && !mayInterrupt {
+		if !readsAny(setting, edited) || setting.Effect.Harm == catalog.Interrupts && !mayInterrupt {
 			continue
 		}
 		r := read(setting, old, now)
