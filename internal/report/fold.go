@@ -102,7 +102,8 @@ func countEmpties(p *part) (count int) {
 // withoutEmpties drops the differences between null and empty, and counts them.
 func withoutEmpties(parts []part) (kept []part, dropped int) {
 	kept = parts[:0]
-	for _, p := range parts {
+	for i := range parts {
+		p := &parts[i]
 		if p.empties > 0 && !p.forces {
 			dropped += p.empties
 			continue
@@ -110,7 +111,7 @@ func withoutEmpties(parts []part) (kept []part, dropped int) {
 		var below int
 		p.children, below = withoutEmpties(p.children)
 		dropped += below
-		kept = append(kept, p)
+		kept = append(kept, *p)
 	}
 	return kept, dropped
 }

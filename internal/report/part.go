@@ -33,25 +33,27 @@ var shapes = [...]shape{
 type part struct {
 	// name is that of an attribute or a key, as label spells it. An element of a list has none.
 	name, label string
-	op          diff.Op
-	shape       shape
 	// old and now are the values to write, where they exist. Beside children, they stand before and after them.
 	old, now diff.Value
 	children []part
 	// encoder is the function that a document is drawn in.
 	encoder string
 	// note names a difference that the eye would miss. It is the text of a remark.
-	note   string
+	note string
+	// waitsFor says what a configured value is unknown for.
+	waitsFor string
+	// empties counts the differences of null against empty here, if there are no others.
+	empties int
+
+	op    diff.Op
+	shape shape
+	// noise says why the difference may be folded.
+	noise  diff.Noise
 	forces bool
 	// varies is whether other instances with the same edit have something else here.
 	varies bool
 	// spellOut is whether letters outside ASCII are escaped, and mayQuote whether a line is if that shows more.
 	spellOut, mayQuote bool
-	// empties counts the differences of null against empty here, if there are no others.
-	empties int
-	// noise says why the difference may be folded, and waitsFor what a configured value is unknown for.
-	noise    diff.Noise
-	waitsFor string
 	// identifies is whether the part is in view because it says which object this is.
 	identifies bool
 }

@@ -110,7 +110,9 @@ func (m *Mask) scanResource(r *resource, derived *pathSet) {
 			r.published = append(r.published, v.Get(open.attribute).Reveal())
 			continue
 		}
-		r.learnAt(v, r.marks, marked)
+		if !slices.EqualFunc(r.marks, inSchema, slices.Equal) { // a mark adds nothing to what the schema declares
+			r.learnAt(v, r.marks, marked)
+		}
 		r.learnAt(v, inSchema, declared)
 		r.learnAt(v, byUser, declared)
 		r.learnAt(v, guessed, hinted)

@@ -107,8 +107,8 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	}
 	// What is published is no secret for being marked further on, but a sensitive variable stays one.
 	maps.DeleteFunc(others.reaches, func(text string, _ reach) bool { return m.published[text] })
-	m.known = &inputs.known
-	m.known.addAll(&others.known)
+	m.known = &others.known
+	m.known.addAll(&inputs.known)
 	m.memory, m.views = newMemory(len(plan.Changes)), nil
 	return m, nil
 }
