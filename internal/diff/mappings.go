@@ -33,7 +33,7 @@ func stepInto(mapping *value.Value, name string) value.Step {
 }
 
 func (p place) compareMembers(before, after *value.Value) []Node {
-	nodes := make([]Node, 0, max(before.Len(), after.Len()))
+	nodes := p.nodes.Make(max(before.Len(), after.Len()))
 	eachMember(*before, *after, func(name string, old, now *value.Value) {
 		switch {
 		case old == nil || now == nil:
@@ -63,14 +63,14 @@ func (p place) lone(before, after *value.Value, name string, old, now *value.Val
 
 func (p place) wholeMembers(op Op, mapping *value.Value) []Node {
 	members := mapping.Members()
-	nodes := make([]Node, len(members))
+	nodes := p.nodes.Make(len(members))
 	for i := range members {
 		member := &members[i]
 		var l layout
 		if kind := member.Value.Kind(); kind != value.Null && !kind.IsPrimitive() {
 			l = p.member(member.Name)
 		}
-		nodes[i] = p.below(stepInto(mapping, member.Name), l).only(op, &member.Value)
+		nodes = append(nodes, p.below(stepInto(mapping, member.Name), l).only(op, &member.Value))
 	}
 	return nodes
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/eval"
 	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/internal/slab"
 	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 	"github.com/planinspect/planinspect/planfile/schema"
@@ -122,12 +123,16 @@ func (d *Differ) top(ref schema.Ref) place {
 }
 
 // Tree compares the object's two sides. The parts of the result are its attributes. It keeps no copy.
-func (r *Resource) Tree() *Node {
+func (r *Resource) Tree() *Node { return r.TreeIn(nil) }
+
+// TreeIn is Tree for a caller that is done with the result before it resets nodes.
+func (r *Resource) TreeIn(nodes *slab.Slab[Node]) *Node {
 	d, change := r.differ, r.change
 	if change == nil {
 		return new(d.top(r.call.SchemaRef()).only(Same, opened(d.Mask.Invocation(*r.call))))
 	}
 	at := d.top(change.Address.SchemaRef(change.Provider))
+	at.nodes = nodes
 	before, after := d.Mask.Sides(change)
 	old, now := opened(before), opened(after)
 	switch {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/planinspect/planinspect/internal/document"
 	"github.com/planinspect/planinspect/internal/secrets"
+	"github.com/planinspect/planinspect/internal/slab"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -18,6 +19,8 @@ type lens struct {
 	isPolicy bool
 	// layers counts the documents around a value. Each can be much larger than the string that holds it.
 	layers int
+	// nodes, if set, holds the parts of mappings.
+	nodes *slab.Slab[Node]
 }
 
 const maxLayers, gzipLayers = 8, 3

@@ -42,7 +42,7 @@ func (f folder) change(r *diff.Resource) *change {
 	for _, path := range r.UndoneDrift() {
 		c.undone, c.pinned = append(c.undone, path.String()), append(c.pinned, path[0].Name)
 	}
-	root := r.Tree()
+	root := r.TreeIn(f.nodes)
 	if f.annotator != nil {
 		f.notes = new(f.annotator.Annotate(r, root))
 		c.identity = identityOf(r, root)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planinspect/planinspect/internal/diff"
+	"github.com/planinspect/planinspect/internal/slab"
 	"github.com/planinspect/planinspect/planfile/value"
 )
 
@@ -19,6 +20,9 @@ type folder struct {
 	notes     *diff.Notes
 	// concerns has an entry for each address that a risk or a finding names, with the attributes that they are about.
 	concerns map[string][]string
+	// nodes and parts are set only while each change is written before the next is folded.
+	nodes *slab.Slab[diff.Node]
+	parts *slab.Slab[part]
 }
 
 // keeper picks unchanged members that say which object this is. It may be nil.
@@ -146,7 +150,7 @@ func (f folder) wholeParts(n *diff.Node, form diff.Form, nodes []diff.Node) []pa
 }
 
 func (f folder) wholeMembers(n *diff.Node, nodes []diff.Node) []part {
-	parts := make([]part, 0, len(nodes))
+	parts := f.parts.Make(len(nodes))
 	var blocks []part
 	for i := range nodes {
 		member := &nodes[i]
@@ -165,7 +169,7 @@ func (f folder) wholeMembers(n *diff.Node, nodes []diff.Node) []part {
 }
 
 func (f folder) members(n *diff.Node, nodes []diff.Node, keep keeper) []part {
-	parts := make([]part, 0, expectedParts(nodes))
+	parts := f.parts.Make(expectedParts(nodes))
 	var blocks []part
 	var foldedMembers, foldedBlocks int
 	isMap := n.New().Kind() == value.Map

@@ -6,9 +6,11 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/planinspect/planinspect/internal/diff"
 	"github.com/planinspect/planinspect/internal/parallel"
+	"github.com/planinspect/planinspect/internal/slab"
 	"github.com/planinspect/planinspect/internal/verbs"
 	"github.com/planinspect/planinspect/planfile"
 )
@@ -114,7 +116,9 @@ func (t *terminal) plan(plan *diff.Plan) error {
 func (t *terminal) list(resources []*diff.Resource, predicate predicateFunc, isPlanned bool) error {
 	draw := func(t *terminal, c *change) { t.resource(c, predicate(c.Resource, c.Producer())) }
 	if !t.concise || !isPlanned {
-		return inParallel(t, resources, func(t *terminal, r *diff.Resource) { draw(t, t.change(r)) })
+		return inParallel(t, resources, func(t *terminal, r *diff.Resource) {
+			t.withScratch(func(f folder) { draw(t, f.change(r)) })
+		})
 	}
 	changes, err := t.changes(resources)
 	if err != nil {
@@ -129,6 +133,24 @@ func (t *terminal) list(resources []*diff.Resource, predicate predicateFunc, isP
 		t.sharedEdit(e)
 	}
 	return nil
+}
+
+// scratch is the memory of one change's tree and parts. Fresh memory for each would take longer than filling it.
+type scratch struct {
+	nodes slab.Slab[diff.Node]
+	parts slab.Slab[part]
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// withScratch passes a folder whose results are valid only during the call.
+func (f folder) withScratch(use func(folder)) {
+	s := scratches.Get().(*scratch)
+	f.nodes, f.parts = &s.nodes, &s.parts
+	use(f)
+	s.nodes.Reset()
+	s.parts.Reset()
+	scratches.Put(s)
 }
 
 // inParallel draws a few chunks of resources at a time, so that only their trees and text are in memory.
