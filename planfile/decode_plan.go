@@ -117,12 +117,23 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 
 func (p *Plan) sort() {
 	SortChanges(p.Changes)
+	gather(p.Changes)
 	SortChanges(p.Drift)
 	SortChanges(p.Deferred)
 	SortInvocations(p.Invocations)
 	slices.SortFunc(p.Variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(p.Outputs, func(a, b *OutputChange) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(p.Checks, func(a, b Check) int { return strings.Compare(a.Address, b.Address) })
+}
+
+// gather moves changes next to each other in memory. The producers store them shuffled, so that each of the many
+// later passes over a large plan would otherwise wait for memory at every step.
+func gather(changes []*ResourceChange) {
+	inOrder := make([]ResourceChange, len(changes))
+	for i, change := range changes {
+		inOrder[i] = *change
+		changes[i] = &inOrder[i]
+	}
 }
 
 func (d *decoder) variable(message []byte) (variable Variable) {
