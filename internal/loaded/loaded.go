@@ -9,7 +9,6 @@ import (
 
 	"github.com/planinspect/planinspect/diag"
 	"github.com/planinspect/planinspect/internal/config"
-	"github.com/planinspect/planinspect/internal/parallel"
 	"github.com/planinspect/planinspect/internal/secrets"
 	"github.com/planinspect/planinspect/internal/showjson"
 	"github.com/planinspect/planinspect/planfile"
@@ -83,28 +82,10 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 	if options.ShowSensitive {
 		return p, nil
 	}
-	crash := parallel.Do(func() { p.Mask, err = secrets.Scan(parsed, p.Config, options.Secrets) }, p.decodeChanges)
-	if err := cmp.Or(crash, err); err != nil {
+	if p.Mask, err = secrets.Scan(parsed, p.Config, options.Secrets); err != nil {
 		return nil, err
 	}
 	return p, nil
-}
-
-// decodeChanges works ahead while the scan leaves a processor idle. A saved plan keeps the results for a time.
-func (p *Plan) decodeChanges() {
-	if p.Input.IsJSON {
-		return
-	}
-	for _, change := range p.Changes {
-		if change.Action == planfile.NoOp {
-			continue
-		}
-		for _, side := range []value.Lazy{change.Before, change.After} {
-			if side.Decode != nil {
-				side.Decode()
-			}
-		}
-	}
 }
 
 // Reopen decodes the plan anew, for work that changes it or its mask. The copy knows its own secrets only.

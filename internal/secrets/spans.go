@@ -40,23 +40,29 @@ type search struct {
 }
 
 func (m *Mask) cut(text string, at site) string {
-	const growth, leastRoom = 200, 256 << 10
 	if len(text) < minOwn {
 		return text
 	}
-	s := search{Mask: m, site: at, room: max(leastRoom, growth*len(text))}
 	if m.memory == nil || at.trustsUser || !at.own.isEmpty() {
-		return s.cut(text)
+		cut, _ := m.search(text, at)
+		return cut
 	}
-	hash := hashAt(text, at)
+	hash := hashAt(text, at.isMessage)
 	if m.memory.clean.Has(hash) {
 		return text
 	}
-	cut := s.cut(text)
-	if cut == text && !s.metSecret {
+	cut, metSecret := m.search(text, at)
+	if cut == text && !metSecret {
 		m.memory.clean.Add(hash)
 	}
 	return cut
+}
+
+func (m *Mask) search(text string, at site) (cut string, metSecret bool) {
+	const growth, leastRoom = 200, 256 << 10
+	s := search{Mask: m, site: at, room: max(leastRoom, growth*len(text))}
+	cut = s.cut(text)
+	return cut, s.metSecret
 }
 
 func (s *search) cut(text string) string {
