@@ -32,11 +32,11 @@ func (v Value) AppendMsgpack(dst []byte, t *Type) []byte {
 	case v.kind == String:
 		return msgp.AppendString(dst, v.text)
 	case v.kind.IsSequence():
-		dst = msgp.AppendArrayHeader(dst, uint32(len(v.members)))
+		dst = msgp.AppendArrayHeader(dst, uint32(v.Len()))
 	default:
-		dst = msgp.AppendMapHeader(dst, uint32(len(v.members)))
+		dst = msgp.AppendMapHeader(dst, uint32(v.Len()))
 	}
-	for i, member := range v.members {
+	for i, member := range v.Members() {
 		if v.kind.IsMapping() {
 			dst = msgp.AppendString(dst, member.Name)
 		}
@@ -105,8 +105,9 @@ func (v *Value) appendJSON(dst []byte, t *Type, withTypes bool) []byte {
 	}
 	dst = append(dst, opener)
 	start := len(dst)
-	for i := range v.members {
-		member := &v.members[i]
+	members := v.Members()
+	for i := range members {
+		member := &members[i]
 		if opener == '{' && member.Value.kind == Unknown {
 			continue
 		}

@@ -38,7 +38,7 @@ func (v Value) Identical(other Value) bool { return v.matches(&other, 0) }
 func (v Value) Matches(other Value, t Tolerance) bool { return v.matches(&other, t) }
 
 // IsEmpty reports whether the value is null, an empty string or an empty collection.
-func (v Value) IsEmpty() bool { return v.kind != Unknown && len(v.members) == 0 && v.text == "" }
+func (v Value) IsEmpty() bool { return v.kind != Unknown && v.Len() == 0 && v.text == "" }
 
 // IsEmptyOrZero also covers false and 0, which older providers store for an argument that was never set.
 func (v Value) IsEmptyOrZero() bool {
@@ -47,7 +47,7 @@ func (v Value) IsEmptyOrZero() bool {
 
 func (t Tolerance) has(one Tolerance) bool { return t&one != 0 }
 
-// matches takes pointers, since it runs over every value that is shown and a Value is too large to copy.
+// matches takes pointers, since it runs over every value that is shown.
 func (v *Value) matches(other *Value, t Tolerance) bool {
 	switch {
 	case t.has(UnknownAsAny) && other.kind == Unknown:
@@ -60,10 +60,10 @@ func (v *Value) matches(other *Value, t Tolerance) bool {
 		return v.matchesPrimitive(other, t)
 	case v.kind != other.kind && (!t.has(AnyCollection) || !v.kind.isLike(other.kind)):
 		return false
-	case len(v.members)+len(other.members) == 0:
+	case v.Len()+other.Len() == 0:
 		return t.has(AnyCollection) || sameType(v.Type(), other.Type())
 	}
-	return matchMembers(v.members, other.members, v.kind.IsMapping() && t.has(MissingAsNull), t)
+	return matchMembers(v.Members(), other.Members(), v.kind.IsMapping() && t.has(MissingAsNull), t)
 }
 
 func (k Kind) isLike(other Kind) bool {

@@ -40,55 +40,58 @@ type jsonReader struct {
 
 func (r *jsonReader) read(t *Type) (v Value) {
 	start := len(r.pending)
+	var kind Kind
 	switch r.Peek() {
 	case '"':
 		return NewString(r.String())
 	case 't', 'f':
 		return NewBool(r.Bool())
 	case '[':
-		v.kind, v.typ = t.shape(Tuple)
+		kind, t = t.shape(Tuple)
 		for i := range r.Array() {
-			member := r.read(v.typ.member(i, ""))
+			member := r.read(t.member(i, ""))
 			r.pending = append(r.pending, Member{Value: member})
 		}
 	case '{':
-		v.kind, v.typ = t.shape(Object)
+		kind, t = t.shape(Object)
 		for name := range r.Object() {
-			member := r.read(v.typ.member(len(r.pending)-start, name))
+			member := r.read(t.member(len(r.pending)-start, name))
 			r.pending = append(r.pending, Member{name, member})
 		}
 	default:
 		if r.Null() {
 			return untypedOr(Null, t)
 		}
-		return Value{kind: Number, text: plainDigits(r.Number())}
+		return newPrimitive(Number, plainDigits(r.Number()))
 	}
-	v.members, r.pending = slices.Clone(r.pending[start:]), r.pending[:start]
+	members := slices.Clone(r.pending[start:])
+	r.pending = r.pending[:start]
 	// A real object has its keys sorted, so "value" before "type" is the pair of a dynamic value.
-	if r.withTypes && len(v.members) == 2 && v.members[0].Name == "value" && v.members[1].Name == "type" {
-		if own, err := ParseType(string(v.members[1].Value.AppendJSON(nil))); err == nil {
-			v = v.members[0].Value.retyped(own)
+	if r.withTypes && len(members) == 2 && members[0].Name == "value" && members[1].Name == "type" {
+		if own, err := ParseType(string(members[1].Value.AppendJSON(nil))); err == nil {
+			v = members[0].Value.retyped(own)
 			v.dynamic = true
 			return v
 		}
 	}
-	sorted(v.members)
-	return v
+	return newTyped(kind, sorted(members), t)
 }
 
 // retyped returns a freshly read value with the kinds that t gives it.
 func (v Value) retyped(t *Type) Value {
 	switch {
-	case v.dynamic:
+	case v.dynamic || v.kind.IsPrimitive():
+		return v
 	case v.kind == Null:
 		return untypedOr(Null, t)
 	case v.kind.IsSequence():
-		v.kind, v.typ = t.shape(Tuple)
-	case v.kind.IsMapping():
-		v.kind, v.typ = t.shape(Object)
+		v.kind, t = t.shape(Tuple)
+	default:
+		v.kind, t = t.shape(Object)
 	}
-	for i := 0; i < len(v.members) && !v.dynamic; i++ {
-		v.members[i].Value = v.members[i].Value.retyped(v.typ.member(i, v.members[i].Name))
+	members := v.Members()
+	for i := range members {
+		members[i].Value = members[i].Value.retyped(t.member(i, members[i].Name))
 	}
-	return v
+	return newTyped(v.kind, members, t)
 }

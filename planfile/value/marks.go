@@ -7,8 +7,8 @@ func (v Value) IsSensitive() bool { return v.sensitive }
 
 // HasSensitive reports whether the value or any part of it is marked.
 func (v Value) HasSensitive() bool {
-	for i := range v.members {
-		if v.members[i].Value.HasSensitive() {
+	for _, member := range v.Members() {
+		if member.Value.HasSensitive() {
 			return true
 		}
 	}
@@ -40,7 +40,7 @@ func (v Value) MarkPaths(paths []Path) Value {
 	for _, path := range paths {
 		if len(path) == 0 {
 			v.sensitive = true
-		} else if i, found := v.find(path[0]); found && (len(path) > 1 || !v.members[i].Value.sensitive) {
+		} else if i, found := v.find(path[0]); found && (len(path) > 1 || !v.Members()[i].Value.sensitive) {
 			below = append(below, rest{i, path[1:]})
 		}
 	}
@@ -49,19 +49,19 @@ func (v Value) MarkPaths(paths []Path) Value {
 	}
 	// Each member is copied once, however many paths lead into it.
 	slices.SortFunc(below, func(a, b rest) int { return a.member - b.member })
-	v.members = slices.Clone(v.members)
+	members := slices.Clone(v.Members())
 	var group []Path
 	for i, r := range below {
-		if member := &v.members[r.member].Value; len(r.path) == 0 {
+		if member := &members[r.member].Value; len(r.path) == 0 {
 			member.sensitive = true
 		} else {
 			group = append(group, r.path)
 		}
 		if group != nil && (i+1 == len(below) || below[i+1].member != r.member) {
-			v.members[r.member].Value, group = v.members[r.member].Value.MarkPaths(group), nil
+			members[r.member].Value, group = members[r.member].Value.MarkPaths(group), nil
 		}
 	}
-	return v
+	return v.withMembers(members)
 }
 
 // SensitivePaths returns the path of each outermost marked part.

@@ -128,6 +128,7 @@ func isShortString(lead byte) bool { return lead&0xe0 == 0xa0 }
 // decodeMsgpack reads a value that checkMsgpack has passed, so no read can fail.
 func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
 	var count uint32
+	var kind Kind
 	switch typeAt(data) {
 	case msgp.NilType:
 		*v, rest = untypedOr(Null, t), data[1:]
@@ -164,33 +165,42 @@ func decodeMsgpack(v *Value, data []byte, t *Type) (rest []byte) {
 			v.dynamic = true
 			return rest
 		}
-		v.kind, v.typ = t.shape(Tuple)
+		kind, t = t.shape(Tuple)
 	default:
 		count, rest, _ = msgp.ReadMapHeaderBytes(data)
-		v.kind, v.typ = t.shape(Object)
+		kind, t = t.shape(Object)
 	}
+	if kind.IsSequence() || kind.IsMapping() {
+		var members []Member
+		members, rest = decodeMembers(rest, count, kind, t)
+		*v = newTyped(kind, members, t)
+	}
+	return rest
+}
+
+func decodeMembers(data []byte, count uint32, kind Kind, t *Type) (members []Member, rest []byte) {
 	if count == 0 {
-		return rest
+		return nil, data
 	}
-	v.members = make([]Member, count)
-	isInOrder := true
-	for i := range v.members {
-		member := &v.members[i]
-		if v.kind.IsMapping() {
+	members, rest = make([]Member, count), data
+	followsType := true
+	for i := range members {
+		member := &members[i]
+		if kind.IsMapping() {
 			member.Name, rest, _ = readString(rest)
 		}
-		if field := v.typ.fieldAt(i, member.Name); field != nil {
+		if field := t.fieldAt(i, member.Name); field != nil {
 			member.Name = field.Name // equal names then are one string, which compares at once
 			rest = decodeMsgpack(&member.Value, rest, field.Type)
 			continue
 		}
-		isInOrder = false
-		rest = decodeMsgpack(&member.Value, rest, v.typ.member(i, member.Name))
+		followsType = false
+		rest = decodeMsgpack(&member.Value, rest, t.member(i, member.Name))
 	}
-	if v.kind.IsMapping() && !isInOrder {
-		sorted(v.members)
+	if kind.IsMapping() && !followsType {
+		sorted(members)
 	}
-	return rest
+	return members, rest
 }
 
 // typeAt is msgp.NextType, except that every extension is just that.

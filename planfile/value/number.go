@@ -16,7 +16,7 @@ func ParseNumber(text string) (Value, bool) {
 	if !fastjson.IsNumber(text) {
 		return Value{}, false
 	}
-	return Value{kind: Number, text: plainDigits(text)}, true
+	return newPrimitive(Number, plainDigits(text)), true
 }
 
 // plainDigits gives each number one spelling: no exponent and no needless zeros.
@@ -55,5 +55,5 @@ func fromFloat(f float64) Value {
 	if f == math.Trunc(f) {
 		precision = 0 // the shortest spelling of 2^64 would lose its last digits
 	}
-	return Value{kind: Number, float: true, text: strconv.FormatFloat(f, 'f', precision, 64)}
+	return Value{header: header{kind: Number, float: true}, text: strconv.FormatFloat(f, 'f', precision, 64)}
 }

@@ -66,29 +66,30 @@ func QuoteName(name string) string {
 func (v Value) step(i int) Step {
 	switch v.kind {
 	case Object:
-		return Step{Name: v.members[i].Name}
+		return Step{Name: v.Members()[i].Name}
 	case Map:
-		return Step{Kind: Key, Name: v.members[i].Name}
+		return Step{Kind: Key, Name: v.Members()[i].Name}
 	}
 	return Step{Kind: Index, Index: i}
 }
 
 func (v Value) find(step Step) (int, bool) {
+	members := v.Members()
 	if step.Kind == Index {
-		return step.Index, v.kind.IsSequence() && uint(step.Index) < uint(len(v.members))
+		return step.Index, v.kind.IsSequence() && uint(step.Index) < uint(len(members))
 	}
 	if !v.kind.IsMapping() {
 		return 0, false
 	}
-	low, high := 0, len(v.members) // by index, because members are too large to copy for each comparison
+	low, high := 0, len(members) // by index, because members are too large to copy for each comparison
 	for low < high {
-		if middle := (low + high) / 2; v.members[middle].Name < step.Name {
+		if middle := (low + high) / 2; members[middle].Name < step.Name {
 			low = middle + 1
 		} else {
 			high = middle
 		}
 	}
-	return low, low < len(v.members) && v.members[low].Name == step.Name
+	return low, low < len(members) && members[low].Name == step.Name
 }
 
 // At returns the part at path, and whether there is one. A part of a sensitive value is sensitive.
@@ -99,7 +100,7 @@ func (v Value) At(path Path) (Value, bool) {
 			return Value{}, false
 		}
 		inherited := v.sensitive
-		v = v.members[i].Value
+		v = v.Members()[i].Value
 		v.sensitive = v.sensitive || inherited
 	}
 	return v, true
@@ -113,7 +114,7 @@ func (v Value) With(path Path, part Value) (Value, error) {
 		return part, nil
 	}
 	i, found := v.find(path[0])
-	members := slices.Clone(v.members)
+	members := slices.Clone(v.Members())
 	if !found {
 		if len(path) > 1 || !v.kind.IsMapping() || path[0].Kind == Index {
 			return Value{}, fmt.Errorf("the %s has no member %s", v.kind, path[:1])
@@ -124,14 +125,13 @@ func (v Value) With(path Path, part Value) (Value, error) {
 	if members[i].Value, err = members[i].Value.With(path[1:], part); err != nil {
 		return Value{}, err
 	}
-	v.members = members
-	return v, nil
+	return v.withMembers(members), nil
 }
 
 // Walk calls visit for v and then, if that returns true, for its parts. The path is valid during the call only.
 func (v Value) Walk(visit func(Path, Value) bool) {
 	path := Path{}
-	if len(v.members) > 0 {
+	if v.Len() > 0 {
 		path = make(Path, 0, 8)
 	}
 	v.walk(path, visit)
@@ -139,8 +139,8 @@ func (v Value) Walk(visit func(Path, Value) bool) {
 
 func (v Value) walk(path Path, visit func(Path, Value) bool) {
 	if visit(path, v) {
-		for i := range v.members {
-			v.members[i].Value.walk(append(path, v.step(i)), visit)
+		for i, member := range v.Members() {
+			member.Value.walk(append(path, v.step(i)), visit)
 		}
 	}
 }

@@ -162,17 +162,18 @@ func (v Value) Type() *Type {
 	case v.kind.IsPrimitive():
 		return &simpleTypes[v.kind]
 	case v.kind == Object || v.kind == Tuple:
-		t := &Type{Kind: v.kind, Fields: make([]Field, len(v.members))}
-		for i, member := range v.members {
+		t := &Type{Kind: v.kind, Fields: make([]Field, v.Len())}
+		for i, member := range v.Members() {
 			t.Fields[i] = Field{member.Name, typeOf(member.Value)}
 		}
 		return t
-	case v.typ != nil || v.kind == Null || v.kind == Unknown:
-		return v.typ
+	case v.givenType() != nil || v.kind == Null || v.kind == Unknown:
+		return v.givenType()
 	}
 	t := &Type{Kind: v.kind, Element: &simpleTypes[Dynamic]}
-	if i := slices.IndexFunc(v.members, func(m Member) bool { return typeOf(m.Value) != nil }); i >= 0 {
-		t.Element = typeOf(v.members[i].Value)
+	members := v.Members()
+	if i := slices.IndexFunc(members, func(m Member) bool { return typeOf(m.Value) != nil }); i >= 0 {
+		t.Element = typeOf(members[i].Value)
 	}
 	return t
 }
@@ -180,7 +181,7 @@ func (v Value) Type() *Type {
 // untypedOr returns a null or an unknown that stands in a place of type t.
 func untypedOr(kind Kind, t *Type) Value {
 	if t.is(Dynamic) {
-		return Value{kind: kind, dynamic: true}
+		return Value{header: header{kind: kind, dynamic: true}}
 	}
-	return Value{kind: kind, typ: t}
+	return newTyped(kind, nil, t)
 }

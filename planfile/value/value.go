@@ -46,13 +46,59 @@ func (k Kind) IsMapping() bool { return k == Map || k == Object }
 
 // Value is one value of a plan.
 type Value struct {
+	_ [0]func() // so that == does not compile; see Equal
+	header
+	text string // for an unknown, its encoded refinements
+	// contents is apart to keep a Value within four words, which the compiler holds in registers.
+	contents *contents
+}
+
+type header struct {
 	kind      Kind
 	sensitive bool
-	dynamic   bool   // stored with its type beside it
-	float     bool   // stored as a binary float, of which text is the shortest spelling
-	text      string // for an unknown, its encoded refinements
-	members   []Member
-	typ       *Type
+	dynamic   bool // stored with its type beside it
+	float     bool // stored as a binary float, of which text is the shortest spelling
+}
+
+// contents is what a primitive lacks. Copies of a value share it, so it never changes.
+type contents struct {
+	members []Member
+	// given is the type that the plan or a schema gave, if any.
+	given *Type
+}
+
+// primitiveContents spares the many nulls of a plan an allocation each.
+var primitiveContents = [...]contents{
+	Bool: {given: &simpleTypes[Bool]}, Number: {given: &simpleTypes[Number]}, String: {given: &simpleTypes[String]},
+}
+
+func newContents(members []Member, given *Type) *contents {
+	switch {
+	case members == nil && given == nil:
+		return nil
+	case members == nil && given.Kind.IsPrimitive():
+		return &primitiveContents[given.Kind]
+	}
+	return &contents{members, given}
+}
+
+func (v Value) givenType() *Type {
+	if v.contents == nil {
+		return nil
+	}
+	return v.contents.given
+}
+
+func newPrimitive(kind Kind, text string) Value { return Value{header: header{kind: kind}, text: text} }
+
+// newTyped returns a container, a null or an unknown.
+func newTyped(kind Kind, members []Member, t *Type) Value {
+	return Value{header: header{kind: kind}, contents: newContents(members, t)}
+}
+
+func (v Value) withMembers(members []Member) Value {
+	v.contents = newContents(members, v.givenType())
+	return v
 }
 
 // Member is an attribute of an object, an entry of a map or, with no name, an item of a sequence.
@@ -62,16 +108,16 @@ type Member struct {
 }
 
 // NewString returns a string.
-func NewString(text string) Value { return Value{kind: String, text: text} }
+func NewString(text string) Value { return newPrimitive(String, text) }
 
 // NewBool returns true or false.
-func NewBool(b bool) Value { return Value{kind: Bool, text: strconv.FormatBool(b)} }
+func NewBool(b bool) Value { return newPrimitive(Bool, strconv.FormatBool(b)) }
 
 // NewInt returns a whole number. For other numbers, see [ParseNumber].
-func NewInt(n int64) Value { return Value{kind: Number, text: strconv.FormatInt(n, 10)} }
+func NewInt(n int64) Value { return newPrimitive(Number, strconv.FormatInt(n, 10)) }
 
 // NewUnknown returns a value that is known only after apply. Its type may be nil.
-func NewUnknown(t *Type) Value { return Value{kind: Unknown, typ: t} }
+func NewUnknown(t *Type) Value { return newTyped(Unknown, nil, t) }
 
 // NewSequence returns a List, Set or Tuple.
 func NewSequence(kind Kind, items ...Value) Value {
@@ -79,12 +125,12 @@ func NewSequence(kind Kind, items ...Value) Value {
 	for i, item := range items {
 		members[i].Value = item
 	}
-	return Value{kind: kind, members: members}
+	return newTyped(kind, members, nil)
 }
 
 // NewMapping returns a Map or Object.
 func NewMapping(kind Kind, members ...Member) Value {
-	return Value{kind: kind, members: sorted(slices.Clone(members))}
+	return newTyped(kind, sorted(slices.Clone(members)), nil)
 }
 
 func byName(a, b Member) int { return strings.Compare(a.Name, b.Name) }
@@ -113,10 +159,15 @@ func (v Value) Reveal() string {
 
 // Members returns the items of a sequence in order, or the members of a mapping sorted by name.
 // The caller must not change them. They do not inherit a sensitive mark; those of [Value.Get] do.
-func (v Value) Members() []Member { return v.members }
+func (v Value) Members() []Member {
+	if v.contents == nil {
+		return nil
+	}
+	return v.contents.members
+}
 
 // Len returns the number of members.
-func (v Value) Len() int { return len(v.members) }
+func (v Value) Len() int { return len(v.Members()) }
 
 // Get returns the named member of a mapping, or null.
 func (v Value) Get(name string) Value {
@@ -126,8 +177,8 @@ func (v Value) Get(name string) Value {
 
 // IsKnown reports whether the value holds no unknown at any depth.
 func (v Value) IsKnown() bool {
-	for i := range v.members {
-		if !v.members[i].Value.IsKnown() {
+	for _, member := range v.Members() {
+		if !member.Value.IsKnown() {
 			return false
 		}
 	}
@@ -140,28 +191,29 @@ func (v Value) IsDynamic() bool { return v.dynamic }
 // Rewrite returns v with each member replaced by what replace returns for it.
 // A replacement of a dynamically typed member is stored with its type too.
 func (v Value) Rewrite(replace func(Step, Value) Value) Value {
-	copied := false
-	for i := range v.members {
-		old := v.members[i].Value
+	members := v.Members()
+	var rewritten []Member
+	for i := range members {
+		old := members[i].Value
 		member := replace(v.step(i), old)
 		member.dynamic = old.dynamic
 		if member.shares(old) {
 			continue
 		}
-		if !copied {
-			v.members, copied = slices.Clone(v.members), true
+		if rewritten == nil {
+			rewritten = slices.Clone(members)
 		}
-		v.members[i].Value = member
+		rewritten[i].Value = member
 	}
-	return v
+	if rewritten == nil {
+		return v
+	}
+	return v.withMembers(rewritten)
 }
 
 // shares reports whether two values are the very same tree.
 func (v Value) shares(other Value) bool {
-	return v.kind == other.kind && v.sensitive == other.sensitive &&
-		v.dynamic == other.dynamic && v.text == other.text &&
-		v.typ == other.typ && len(v.members) == len(other.members) &&
-		(len(v.members) == 0 || &v.members[0] == &other.members[0])
+	return v.header == other.header && v.text == other.text && v.contents == other.contents
 }
 
 // Hidden is what stands in place of a sensitive value.
@@ -181,8 +233,8 @@ func (v Value) String() string {
 	case v.kind.IsPrimitive():
 		return v.text
 	}
-	parts := make([]string, len(v.members))
-	for i, member := range v.members {
+	parts := make([]string, v.Len())
+	for i, member := range v.Members() {
 		parts[i] = member.Value.String()
 		if v.kind.IsMapping() {
 			parts[i] = QuoteName(member.Name) + " = " + parts[i]

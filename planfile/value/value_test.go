@@ -2,6 +2,7 @@ package value_test
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -94,4 +95,11 @@ func FuzzFromJSON(f *testing.F) {
 			assert.True(t, v.Equal(again))
 		}
 	})
+}
+
+func TestValuesCompareDeeplyAndNeverByIdentity(t *testing.T) {
+	const text = `{"a":[1,null,{}],"b":"x"}`
+	assert.Equal(t, parse(t, text), parse(t, text))
+	assert.NotEqual(t, parse(t, text), parse(t, `{"a":[2,null,{}],"b":"x"}`))
+	assert.False(t, reflect.TypeFor[value.Value]().Comparable())
 }
