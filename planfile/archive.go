@@ -156,8 +156,9 @@ func (e *entry) read() ([]byte, error) {
 	}
 	defer unpacked.Close()
 	content := make([]byte, e.Size+1)
-	n, err := io.ReadFull(unpacked, content)
-	if int64(n) != e.Size || err == nil || crc32.ChecksumIEEE(content[:n]) != e.packed.CRC32 {
+	sum := crc32.NewIEEE()
+	n, err := io.ReadFull(io.TeeReader(unpacked, sum), content)
+	if int64(n) != e.Size || err == nil || sum.Sum32() != e.packed.CRC32 {
 		return nil, errCorrupt
 	}
 	return content[:e.Size], nil

@@ -35,11 +35,13 @@ func (p *Pass) collect(rule Rule) {
 		if h.Place.Filename == "" {
 			k.resource, k.subject = declaration(h.Address), h.Subject
 		}
-		if _, seen := index[k]; !seen {
-			index[k] = len(groups)
+		group, seen := index[k]
+		if !seen {
+			group = len(groups)
+			index[k] = group
 			groups = append(groups, nil)
 		}
-		groups[index[k]] = append(groups[index[k]], h)
+		groups[group] = append(groups[group], h)
 	}
 	findings := make([]Finding, len(groups))
 	for i, hits := range groups {
@@ -131,7 +133,7 @@ func (p *Pass) nameInstances(f *Finding, hits []Hit) {
 		address planfile.Address
 		subject string
 	}
-	named := map[instance]bool{}
+	named := make(map[instance]bool, len(hits))
 	for _, h := range hits {
 		if _, seen := subjects[h.Message]; !seen {
 			messages = append(messages, h.Message)
