@@ -57,8 +57,10 @@ func (k *known) addAll(other *known) {
 }
 
 func (k *known) prepare() {
-	k.spellings = maps.Clone(k.reaches)
+	const usualSpellings = 4
+	k.spellings = make(map[string]reach, usualSpellings*len(k.reaches))
 	for secret, how := range k.reaches {
+		k.spellings[secret] = max(k.spellings[secret], how)
 		if len(secret) < minOwn {
 			continue
 		}
@@ -66,7 +68,7 @@ func (k *known) prepare() {
 			k.spellings[spelling] = max(k.spellings[spelling], how)
 		}
 	}
-	k.matcher = newMatcher(slices.Collect(maps.Keys(k.spellings)))
+	k.matcher = newMatcher(slices.AppendSeq(make([]string, 0, len(k.spellings)), maps.Keys(k.spellings)))
 }
 
 var htmlUnescaper = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&")

@@ -13,7 +13,8 @@ import (
 type resource struct {
 	address planfile.Address
 	ref     schema.Ref
-	views   []*value.Lazy
+	// views are set by gather, and cleared by whoever has read them.
+	views []*value.Lazy
 	// marks are the plan's own, of any view.
 	marks []value.Path
 	// declared has every path that a mark, the schema or the user hides.
@@ -62,7 +63,6 @@ func (m *Mask) gather(wanted func(*planfile.Address, *suspicion) bool) (found []
 			movedTo[*change.MovedFrom] = &change.Address
 		}
 	}
-	isListed := map[*resource]bool{}
 	for _, view := range m.views {
 		address := view.address
 		if len(movedTo) > 0 && movedTo[*address] != nil {
@@ -76,13 +76,12 @@ func (m *Mask) gather(wanted func(*planfile.Address, *suspicion) bool) (found []
 			r = &resource{address: *address, ref: view.of.ref}
 			r.learner.own = &r.own
 			m.resources[*address] = r
+			m.gathered = append(m.gathered, r)
 		}
 		if view.address != address {
 			m.resources[*view.address] = r
 		}
-		if !isListed[r] {
-			isListed[r] = true
-			r.views = nil
+		if r.views == nil {
 			found = append(found, r)
 		}
 		r.views = append(r.views, view.attributes)

@@ -12,20 +12,13 @@ import (
 
 // scanConfig finds each place in the configuration that takes a secret, and follows what is given to it.
 func (m *Mask) scanConfig(l *learner, blocks []writtenBlock) {
-	hidden := map[planfile.Address]*pathSet{}
-	keepsSecret := map[planfile.Address]bool{}
-	for _, r := range m.resources {
-		block := blockOf(r.address)
-		hidden[block] = hidden[block].with(r.declared...)
-		keepsSecret[block] = keepsSecret[block] || r.published == nil
-	}
+	sinks := m.plannedSinks()
 	t := &tracer{Mask: m, learner: l, stored: map[planfile.Address]*pathSet{}, seen: map[traceKey]bool{}}
 	for _, written := range blocks {
 		module, block := written.module, written.block
 		address := block.Address()
 		address.Module = module.Key
-		isSecret, isPlanned := keepsSecret[address]
-		t.scanBlock(module, block, sink{marked: hidden[address], isPublished: isPlanned && !isSecret})
+		t.scanBlock(module, block, sinks[address])
 		for _, argument := range written.telling {
 			t.search(module.Inside(block), argument.expr, argument.name)
 		}
@@ -35,6 +28,32 @@ func (m *Mask) scanConfig(l *learner, blocks []writtenBlock) {
 	for file, literals := range m.literals {
 		m.literals[file] = inOrder(literals)
 	}
+}
+
+// plannedSinks says, by block, what its instances hide, and whether all of them are published.
+func (m *Mask) plannedSinks() map[planfile.Address]sink {
+	sinks := map[planfile.Address]sink{}
+	var last *resource
+	for _, r := range m.gathered {
+		if last != nil && r.hidesLike(last) {
+			continue
+		}
+		last = r
+		block := blockOf(r.address)
+		s, isSeen := sinks[block]
+		s.marked = s.marked.with(r.declared...)
+		s.isPublished = r.published != nil && (s.isPublished || !isSeen)
+		sinks[block] = s
+	}
+	return sinks
+}
+
+// hidesLike reports whether two instances of one resource hide the same parts, as most do.
+func (r *resource) hidesLike(other *resource) bool {
+	address := r.address
+	address.Key = other.address.Key
+	return address == other.address && (r.published == nil) == (other.published == nil) &&
+		slices.EqualFunc(r.declared, other.declared, slices.Equal)
 }
 
 // sink says which arguments of a block take a secret.

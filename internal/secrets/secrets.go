@@ -47,6 +47,7 @@ type Mask struct {
 
 	views     []view // only during Scan
 	resources map[planfile.Address]*resource
+	gathered  []*resource             // the same, in the order of the plan
 	pooled    map[schema.Ref]*pathSet // for types without a schema, what any instance marks
 	// variables and outputs have the parts that are declared, and ingredients those of variables that flow into one.
 	variables, outputs, ingredients map[string]*pathSet
@@ -101,7 +102,7 @@ func Scan(plan *planfile.Plan, cfg *config.Config, options Options) (*Mask, erro
 	m.each(places.Variable|places.Output, m.noteMarks)
 	m.each(places.Variable, func(place places.Value) { m.learnVariable(&inputs, place) })
 	m.each(places.Output|places.Settings|places.Invocation, func(place places.Value) { m.learnAt(&others, place) })
-	for _, r := range m.resources {
+	for _, r := range m.gathered {
 		others.addAll(&r.known)
 		r.reaches = nil
 	}
