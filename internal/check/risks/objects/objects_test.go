@@ -374,3 +374,9 @@ func TestKnows(t *testing.T) {
 		assert.Equal(t, want, objects.Judge.Knows(resourceType), resourceType)
 	}
 }
+
+func TestASwitchToAHiddenIdentityIsNotJudged(t *testing.T) {
+	c := plantest.Change(t, "aws_lambda_function.a", `{"role":"reader"}`, `{"role":"admin"}`, "role")
+	assert.Equal(t, "not-judged: a setting that matters changes, and cannot be read: role changes",
+		withoutAddress(t, "", c))
+}

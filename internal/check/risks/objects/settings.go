@@ -79,7 +79,8 @@ func (p *plan) effectOf(change *planfile.ResourceChange, r reading) (effect cata
 		return effect, false
 	case r.isDecided():
 		return r.Effect, r.hasMoved()
-	case r.Move.Way == catalog.Fewer && len(r.now) >= len(r.old), r.Effect.Harm == catalog.Grants:
+	case r.Move.Way == catalog.Fewer && len(r.now) >= len(r.old),
+		r.Effect.Harm == catalog.Grants && r.now.hasUnknown():
 		return effect, false // what is new is unknown, and is judged where it is created
 	case r.Effect.Harm == catalog.Interrupts: // a new target's id is always unknown
 		mayLose := r.old.hasOpaque() || len(r.old.without(r.now)) > 0
