@@ -122,6 +122,10 @@ func (p *Pass) finding(rule Rule, hits []Hit) Finding {
 		f.Excerpt = p.excerpt(place)
 		f.Fingerprint = fingerprint(f, declaration(first.Address))
 	}
+	// A path must go on leading to its file, so a secret that may be in it by chance stays.
+	if p.Mask.Holds(f.File) {
+		f.File, f.Location.Path = p.Mask.Text(f.File), p.Mask.Text(f.Location.Path)
+	}
 	return f
 }
 
