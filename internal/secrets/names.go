@@ -26,7 +26,7 @@ var hints = map[string]hint{
 	"secret": likelyHint, "credential": likelyHint, "credentials": likelyHint, "dsn": likelyHint, "pat": likelyHint,
 	"sas": likelyHint, "jwt": likelyHint, "bearer": likelyHint,
 	"secrets": weakHint, "tokens": weakHint, "auth": weakHint, "authorization": weakHint, "pin": weakHint,
-	"sig": weakHint, "signature": weakHint, "salt": weakHint, "sshkey": strongHint,
+	"sig": weakHint, "signature": weakHint, "salt": weakHint, "verify": weakHint, "sshkey": strongHint,
 	"requirepass": strongHint, "masterauth": strongHint,
 }
 
@@ -112,7 +112,7 @@ func hintOf(name string) hint {
 			found = hints[gluedWords[i]]
 		}
 	}
-	if found != noHint && plainQualifiers[qualifier] && !strings.HasPrefix(word, "pass") {
+	if found != noHint && plainQualifiers[qualifier] && !strings.HasPrefix(word, "pass") && word != "salt" {
 		return min(found-1, weakHint)
 	}
 	return found

@@ -20,6 +20,8 @@ var typedTexts = []string{
 	"https://«x9Kq2mVb7Lp»@git.example.com/m.git?ref=v1&sshkey=«QUJD»",
 	"ssh://git@h:22/a@b https://h:443/img@sha256 https://u:${var.p}@h abfss://logs@account",
 	"jdbc:mysql://db/app?user=a&password=«hunter»&ssl=true",
+	"HASH_SALT=«x9Kq2mVb7Lp» hash_key=x9Kq2mVb7Lp",
+	`{"name": "X-Origin-Verify", "value": "«x9Kq2mVb7Lp»", "ssl_verify": "/etc/ssl/ca.pem"}`,
 	"https://b.example/k?page_token=1&X-Amz-Signature=«5e217093ab»",
 	"Server=db;User Id=sa;Password=«hunter»;AccountKey=«a2V5==»",
 	"app:«hunter»@tcp(db:3306)/app",
