@@ -34,7 +34,7 @@ func EscapeInline(s string) string { return escape(s, appendEscape) }
 func escape(s string, appendEscaped func(dst []byte, r rune, first byte) []byte) string {
 	var out []byte
 	copied := 0
-	for i := plainPrefix(s); i < len(s); {
+	for i := 0; i < len(s); {
 		c := s[i]
 		if c-' ' < 0x7f-' ' && (c != '[' || !opensCommand(s[:i])) || c == '\t' {
 			i++
@@ -51,16 +51,6 @@ func escape(s string, appendEscaped func(dst []byte, r rune, first byte) []byte)
 		return s
 	}
 	return string(append(out, s[copied:]...))
-}
-
-// plainPrefix returns how many bytes are printable ASCII that cannot start a log command, as most whole lines are.
-func plainPrefix(s string) int {
-	for i := range len(s) {
-		if s[i]-' ' >= 0x7f-' ' || s[i] == '#' {
-			return i
-		}
-	}
-	return len(s)
 }
 
 // opensCommand reports whether a "[" after before would start a log command.

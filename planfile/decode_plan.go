@@ -117,7 +117,7 @@ func (d *decoder) decodePlan(message []byte, p *Plan) error {
 
 func (p *Plan) sort() {
 	SortChanges(p.Changes)
-	gather(p.Changes)
+	storeInOrder(p.Changes)
 	SortChanges(p.Drift)
 	SortChanges(p.Deferred)
 	SortInvocations(p.Invocations)
@@ -126,9 +126,9 @@ func (p *Plan) sort() {
 	slices.SortStableFunc(p.Checks, func(a, b Check) int { return strings.Compare(a.Address, b.Address) })
 }
 
-// gather moves changes next to each other in memory. The producers store them shuffled, so that each of the many
+// storeInOrder moves changes next to each other in memory. The producers store them shuffled, so each of the many
 // later passes over a large plan would otherwise wait for memory at every step.
-func gather(changes []*ResourceChange) {
+func storeInOrder(changes []*ResourceChange) {
 	inOrder := make([]ResourceChange, len(changes))
 	for i, change := range changes {
 		inOrder[i] = *change

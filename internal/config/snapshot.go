@@ -91,11 +91,13 @@ func byContent(files []*File) (groups [][]*File) {
 	positions := map[key]int{}
 	for _, file := range files {
 		k := key{fastjson.Text(file.Content), file.IsJSON}
-		if _, seen := positions[k]; !seen {
-			positions[k] = len(groups)
+		group, seen := positions[k]
+		if !seen {
+			group = len(groups)
+			positions[k] = group
 			groups = append(groups, nil)
 		}
-		groups[positions[k]] = append(groups[positions[k]], file)
+		groups[group] = append(groups[group], file)
 	}
 	return groups
 }

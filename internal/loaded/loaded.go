@@ -82,7 +82,8 @@ func Open(from Input, data []byte, options Options) (*Plan, error) {
 	if options.ShowSensitive {
 		return p, nil
 	}
-	if p.Mask, err = secrets.Scan(parsed, p.Config, options.Secrets); err != nil {
+	p.Mask, err = secrets.Scan(parsed, p.Config, options.Secrets)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -28,8 +28,8 @@ func newMemory(changes int) *memory {
 var valueSeed, messageSeed = maphash.MakeSeed(), maphash.MakeSeed()
 
 // hashAt tells a message from a value, since they are searched by different rules.
-func hashAt(text string, isMessage bool) uint64 {
-	if isMessage {
+func hashAt(text string, at site) uint64 {
+	if at.isMessage {
 		return maphash.String(messageSeed, text)
 	}
 	return maphash.String(valueSeed, text)

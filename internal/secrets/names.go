@@ -112,11 +112,14 @@ func hintOf(name string) hint {
 			found = hints[gluedWords[i]]
 		}
 	}
-	if found != noHint && plainQualifiers[qualifier] && !strings.HasPrefix(word, "pass") && word != "salt" {
+	if found != noHint && plainQualifiers[qualifier] && !ignoresQualifier(word) {
 		return min(found-1, weakHint)
 	}
 	return found
 }
+
+// ignoresQualifier picks the words that never name or place a thing, as in proxy_password and hash_salt.
+func ignoresQualifier(word string) bool { return strings.HasPrefix(word, "pass") || word == "salt" }
 
 // isNamedSecret reports whether a text is a credential, given a name's hint. From enough on, the name decides alone.
 func isNamedSecret(found, enough hint, text string) bool {

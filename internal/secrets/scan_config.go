@@ -33,12 +33,7 @@ func (m *Mask) scanConfig(l *learner, blocks []writtenBlock) {
 // plannedSinks says, by block, what its instances hide, and whether all of them are published.
 func (m *Mask) plannedSinks() map[planfile.Address]sink {
 	sinks := map[planfile.Address]sink{}
-	var last *resource
 	for _, r := range m.gathered {
-		if last != nil && r.hidesLike(last) {
-			continue
-		}
-		last = r
 		block := blockOf(r.address)
 		s, isSeen := sinks[block]
 		s.marked = s.marked.with(r.declared...)
@@ -46,14 +41,6 @@ func (m *Mask) plannedSinks() map[planfile.Address]sink {
 		sinks[block] = s
 	}
 	return sinks
-}
-
-// hidesLike reports whether two instances of one resource hide the same parts, as most do.
-func (r *resource) hidesLike(other *resource) bool {
-	address := r.address
-	address.Key = other.address.Key
-	return address == other.address && (r.published == nil) == (other.published == nil) &&
-		slices.EqualFunc(r.declared, other.declared, slices.Equal)
 }
 
 // sink says which arguments of a block take a secret.

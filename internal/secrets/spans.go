@@ -44,21 +44,22 @@ func (m *Mask) cut(text string, at site) string {
 		return text
 	}
 	if m.memory == nil || at.trustsUser || !at.own.isEmpty() {
-		cut, _ := m.search(text, at)
+		cut, _ := m.cutAnew(text, at)
 		return cut
 	}
-	hash := hashAt(text, at.isMessage)
+	hash := hashAt(text, at)
 	if m.memory.clean.Has(hash) {
 		return text
 	}
-	cut, metSecret := m.search(text, at)
+	cut, metSecret := m.cutAnew(text, at)
 	if cut == text && !metSecret {
 		m.memory.clean.Add(hash)
 	}
 	return cut
 }
 
-func (m *Mask) search(text string, at site) (cut string, metSecret bool) {
+// cutAnew is cut without the memory of clean texts.
+func (m *Mask) cutAnew(text string, at site) (cut string, metSecret bool) {
 	const growth, leastRoom = 200, 256 << 10
 	s := search{Mask: m, site: at, room: max(leastRoom, growth*len(text))}
 	cut = s.cut(text)

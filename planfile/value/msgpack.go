@@ -83,9 +83,7 @@ func checkMsgpack(data []byte, depthLeft int, members *int) (rest []byte, err er
 	*members += int(count)
 	for range count {
 		if kind == msgp.MapType {
-			if size := smallSize(rest); size > 0 && isShortString(rest[0]) {
-				rest = rest[size:]
-			} else if _, rest, err = readString(rest); err != nil {
+			if _, rest, err = readString(rest); err != nil {
 				return nil, errCutShort
 			}
 		}

@@ -20,6 +20,7 @@ func inSchema(path string) string {
 
 func TestEveryRowIsInASchema(t *testing.T) {
 	for _, name := range catalog.Names() {
+		assert.True(t, catalog.Knows(name), "%s stands in another provider's table", name)
 		rows := catalog.Lookup(name)
 		paths := []string{rows.Of}
 		for _, setting := range rows.Settings {

@@ -103,22 +103,21 @@ func (p *plan) kindOf(change *planfile.ResourceChange) *kind {
 		}
 	}
 	for _, setting := range k.Settings {
-		k.watch(setting.Path)
-		for _, match := range setting.Move.Unless {
-			k.watch(match.Path)
+		for name := range attributesOf(setting) {
+			k.watch(name)
 		}
 		k.mattersWhenNew = k.mattersWhenNew || setting.Effect.WhenNew
 	}
 	for _, expiry := range k.Expiries {
-		k.watch(expiry.Rules)
+		k.watch(topOf(expiry.Rules))
 		k.mattersWhenNew = k.mattersWhenNew || expiry.Of != ""
 	}
 	p.kinds[resourceType] = k
 	return k
 }
 
-func (k *kind) watch(path string) {
-	if name := topOf(path); !slices.Contains(k.watched, name) {
+func (k *kind) watch(name string) {
+	if !slices.Contains(k.watched, name) {
 		k.watched = append(k.watched, name)
 	}
 }

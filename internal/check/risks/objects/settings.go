@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -31,11 +32,27 @@ func read(setting catalog.Setting, old, now diff.Value) reading {
 	return reading{setting, at(old, path), at(now, path), matches(old, unless...), matches(now, unless...)}
 }
 
-// readsAny reports whether a row reads any of some top-level attributes.
+// attributesOf gives the top-level attributes that a row reads.
+func attributesOf(setting catalog.Setting) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !yield(topOf(setting.Path)) {
+			return
+		}
+		for _, match := range setting.Move.Unless {
+			if !yield(topOf(match.Path)) {
+				return
+			}
+		}
+	}
+}
+
 func readsAny(setting catalog.Setting, attributes []string) bool {
-	isListed := func(path string) bool { return slices.Contains(attributes, topOf(path)) }
-	return isListed(setting.Path) ||
-		slices.ContainsFunc(setting.Move.Unless, func(match catalog.Match) bool { return isListed(match.Path) })
+	for name := range attributesOf(setting) {
+		if slices.Contains(attributes, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // judgeSettings raises one risk for each effect of a change. The first setting that has it is in the message.
